@@ -1,0 +1,1 @@
+"""What every formula stands on: errors, the input boundary, and rounding once."""

@@ -1,0 +1,100 @@
+"""The one input boundary: data as users hold it goes in; plain, checked lists come out.
+
+Each reader takes the argument's name, so that an `InputError` can say where the fault is. A reader
+may hand back the caller's own list, so nothing that it returns is ever changed in place.
+"""
+
+from refmlc.core.inputs.indicators import Indicators, read_indicator_pair, read_indicators
+from refmlc.core.inputs.labels import (
+    Label,
+    Labels,
+    column_classes,
+    positive_label,
+    read_groups,
+    read_label,
+    read_label_order,
+    read_label_pair,
+    read_labels,
+    read_signs,
+    sorted_labels,
+)
+from refmlc.core.inputs.numbers import (
+    EXTENDED,
+    FINITE,
+    NON_NEGATIVE,
+    PROBABILITY,
+    SCORE,
+    Domain,
+    Matrix,
+    Real,
+    Scalar,
+    common_scale,
+    read_matrix,
+    read_number,
+    read_numbers,
+    require_distribution,
+)
+from refmlc.core.inputs.options import (
+    read_callable,
+    read_choice,
+    read_costs,
+    read_flag,
+    read_whole,
+    read_zero_division,
+)
+from refmlc.core.inputs.sequences import (
+    Data,
+    holds_rows,
+    in_rows,
+    plain,
+    read_rows,
+    read_sequence,
+    require_same_length,
+)
+from refmlc.core.inputs.weights import Weights, read_weights
+
+__all__ = [
+    "EXTENDED",
+    "FINITE",
+    "NON_NEGATIVE",
+    "PROBABILITY",
+    "SCORE",
+    "Data",
+    "Domain",
+    "Indicators",
+    "Label",
+    "Labels",
+    "Matrix",
+    "Real",
+    "Scalar",
+    "Weights",
+    "column_classes",
+    "common_scale",
+    "holds_rows",
+    "in_rows",
+    "plain",
+    "positive_label",
+    "read_callable",
+    "read_choice",
+    "read_costs",
+    "read_flag",
+    "read_groups",
+    "read_indicator_pair",
+    "read_indicators",
+    "read_label",
+    "read_label_order",
+    "read_label_pair",
+    "read_labels",
+    "read_matrix",
+    "read_number",
+    "read_numbers",
+    "read_rows",
+    "read_sequence",
+    "read_signs",
+    "read_weights",
+    "read_whole",
+    "read_zero_division",
+    "require_distribution",
+    "require_same_length",
+    "sorted_labels",
+]

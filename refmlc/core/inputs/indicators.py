@@ -1,0 +1,78 @@
+"""Multi-label matrices: a row for each example, with a 0 or 1 for each label."""
+
+from itertools import chain
+from typing import NamedTuple, cast
+
+from refmlc.core.errors import InputError
+from refmlc.core.inputs.labels import Label, read_label
+from refmlc.core.inputs.sequences import read_rows, require_same_length, show
+
+ADVICE = "; a multi-label row has a 0 or 1 for every label, not a list of the labels that are on"
+
+
+class Indicators(NamedTuple):
+    """A 0/1 matrix as one byte a cell, row after row, so that C loops can count it."""
+
+    cells: bytes
+    height: int
+    width: int
+    off: int = 0
+    """How the caller wrote a label that is off: 0 or -1."""
+
+    def rows(self) -> list[bytes]:
+        return [self.cells[at : at + self.width] for at in range(0, len(self.cells), self.width)]
+
+    def column(self, index: int) -> bytes:
+        return self.cells[index :: self.width]
+
+    def complement(self) -> "Indicators":
+        return self._replace(cells=self.cells.translate(bytes.maketrans(b"\0\1", b"\1\0")))
+
+    def require_shape(self, height: int, width: int, other_name: str) -> None:
+        """Refuse a second matrix that does not match this one, `y_true`, cell for cell."""
+        require_same_length("y_true", self.height, other_name, height)
+        require_same_length("y_true[0]", self.width, f"{other_name}[0]", width)
+
+
+def read_indicators(values: object, name: str) -> Indicators:
+    """Rows of 0/1 (or of -1/+1), with at least one column."""
+    rows = read_rows(values, name, advice=ADVICE)
+    height, width = len(rows), len(rows[0])
+    if not width:
+        raise InputError(f"{name} has no columns{ADVICE}")
+    try:
+        cells = b"".join(map(bytes, cast(list[list[int]], rows)))
+        if not cells.translate(None, b"\0\1"):
+            return Indicators(cells, height, width)
+    except (TypeError, ValueError):
+        pass
+    cells, off = _read_cells(cast(list[Label], list(chain.from_iterable(rows))), name, width)
+    return Indicators(cells, height, width, off)
+
+
+def _read_cells(items: list[Label], name: str, width: int) -> tuple[bytes, int]:
+    for off in (0, -1):
+        bits: dict[Label, int] = {off: 0, 1: 1}
+        try:
+            return bytes(map(bits.__getitem__, items)), off
+        except (KeyError, TypeError):
+            pass
+    labels, seen = [], set()
+    for index, item in enumerate(items):
+        place = f"{name}[{index // width}][{index % width}]"
+        labels.append(label := read_label(item, place))
+        seen.add(label)
+        if label not in (0, 1, -1):
+            raise InputError(f"{place} is {show(label)}, not 0 or 1{ADVICE}")
+        if {0, -1} <= seen:
+            raise InputError(f"{place} is {label}, so {name} mixes 0/1 with -1/+1")
+    return _read_cells(labels, name, width)
+
+
+def read_indicator_pair(y_true: object, y_pred: object) -> tuple[Indicators, Indicators]:
+    """True and predicted 0/1 matrices of one shape."""
+    true, predicted = read_indicators(y_true, "y_true"), read_indicators(y_pred, "y_pred")
+    true.require_shape(predicted.height, predicted.width, "y_pred")
+    if true.off != predicted.off and 0 in true.cells and 0 in predicted.cells:
+        raise InputError("y_true and y_pred set 0/1 against -1/+1; convert one of them")
+    return true, predicted

@@ -1,0 +1,162 @@
+"""Real numbers, taken exactly as given."""
+
+import math
+from collections.abc import Callable, Sequence
+from decimal import Decimal
+from fractions import Fraction
+from itertools import chain, repeat
+from typing import NamedTuple, SupportsFloat, cast
+
+from refmlc.core.errors import InputError
+from refmlc.core.inputs.sequences import (
+    describe,
+    in_rows,
+    read_item,
+    read_rows,
+    read_sequence,
+    show,
+)
+
+Scalar = SupportsFloat
+"""One number as a user holds it: a float, int, Fraction, Decimal, or an array's scalar."""
+
+Real = float | Fraction
+"""One number after reading: a float, an int or a Fraction, and never NaN."""
+
+MOST_DECIMAL_EXPONENT = 10_000
+MOST_SCALED_BITS = 2**33
+FLOAT32_EPSILON = 2.0**-23
+
+
+class Domain(NamedTuple):
+    """The closed interval that a kind of number lies in, and whether it may be infinite."""
+
+    description: str
+    low: float
+    high: float
+    infinities: tuple[float, ...] = ()
+
+    def holds(self, number: Real) -> bool:
+        if number in (math.inf, -math.inf):
+            return number in self.infinities
+        return self.low <= number <= self.high
+
+
+EXTENDED = Domain("a number", -math.inf, math.inf, (-math.inf, math.inf))
+SCORE = Domain("a score, which is finite or -inf", -math.inf, math.inf, (-math.inf,))
+FINITE = Domain("a finite number", -math.inf, math.inf)
+NON_NEGATIVE = Domain("a finite number that is not negative", 0.0, math.inf)
+PROBABILITY = Domain("a probability, from 0 to 1 (logits are not converted)", 0.0, 1.0)
+
+
+class Matrix(NamedTuple):
+    """Rows of numbers, and the same numbers in one flat list, row after row."""
+
+    rows: list[list[Real]]
+    cells: list[Real]
+    width: int
+
+    def column(self, index: int) -> list[Real]:
+        return self.cells[index :: self.width]
+
+
+def read_number(value: object, name: str, domain: Domain = FINITE) -> Real:
+    """One number in a domain."""
+    number = value if type(value) in (float, int) and value == value else _real(value, name)
+    if not domain.holds(cast(Real, number)):
+        raise InputError(f"{name} is {show(number)}, but must be {domain.description}")
+    return cast(Real, number)
+
+
+def _real(value: object, name: str) -> Real:
+    item = read_item(value, name, "number")
+    if isinstance(item, float):
+        return float(item)
+    if isinstance(item, int):
+        return int(item)
+    if not hasattr(item, "as_integer_ratio"):
+        raise InputError(f"{name} is the {describe(item)}, not a real number")
+    if isinstance(item, Decimal) and abs(item.adjusted()) > MOST_DECIMAL_EXPONENT:
+        raise InputError(f"{name} has an exponent beyond ±{MOST_DECIMAL_EXPONENT:,}")
+    try:
+        return Fraction(*item.as_integer_ratio())
+    except OverflowError:  # An infinity of a wider type.
+        return float(cast(Scalar, item))
+
+
+def read_numbers(
+    values: object, name: str, domain: Domain = FINITE, *, allow_empty: bool = False
+) -> list[Real]:
+    """A flat list of numbers in a domain."""
+    items = read_sequence(values, name, allow_empty=allow_empty)
+    return _read_cells(items, domain, lambda index: f"{name}[{index}]")
+
+
+def read_matrix(values: object, name: str, domain: Domain = FINITE) -> Matrix:
+    """Rows of numbers in a domain, with at least one column."""
+    rows = read_rows(values, name)
+    width = len(rows[0])
+    if not width:
+        raise InputError(f"{name} has no columns: its rows are empty")
+    items = list(chain.from_iterable(rows))
+    cells = _read_cells(items, domain, lambda index: f"{name}[{index // width}][{index % width}]")
+    if cells is cast(object, items):
+        return Matrix(cast(list[list[Real]], rows), cells, width)
+    return Matrix(in_rows(cells, width), cells, width)
+
+
+def _read_cells(items: list[object], domain: Domain, place: Callable[[int], str]) -> list[Real]:
+    if set(map(type, items)) <= {float, int} and _all_within(cast(list[float], items), domain):
+        return cast(list[Real], items)
+    return [read_number(item, place(index), domain) for index, item in enumerate(items)]
+
+
+def _all_within(numbers: list[float], domain: Domain) -> bool:
+    """A quick sufficient test; what fails it is read one number at a time."""
+    try:
+        total = sum(numbers, 0.0)  # Any NaN or infinity shows in the sum.
+    except OverflowError:
+        return False
+    return (
+        (math.isfinite(total) or total in domain.infinities)
+        and (domain.low == -math.inf or min(numbers, default=0) >= domain.low)
+        and (domain.high == math.inf or max(numbers, default=0) <= domain.high)
+    )
+
+
+def require_distribution(rows: Sequence[Sequence[Real]], place: Callable[[int], str]) -> None:
+    """Refuse a row of probabilities whose sum is further from 1 than float32 can explain."""
+    tolerance = max(len(rows[0]), 8) * FLOAT32_EPSILON
+    totals = list(map(math.fsum, rows))
+    for total in (min(totals), max(totals)):
+        if abs(total - 1) > tolerance:
+            raise InputError(
+                f"{place(totals.index(total))} sums to {total!r}, not 1;"
+                " probabilities are never renormalised"
+            )
+
+
+def common_scale(numbers: Sequence[Real]) -> tuple[list[int], int]:
+    """Finite numbers as integers over one denominator, so that sums of them are exact and quick.
+
+    >>> common_scale([Fraction(1, 3), 0.5, 2])
+    ([2, 3, 12], 6)
+    """
+    if set(map(type, numbers)) == {float}:
+        # The smallest float has the finest last bit.
+        floats = cast(Sequence[float], numbers)
+        shift = max(0, 53 - math.frexp(min(filter(None, map(abs, floats)), default=1.0))[1])
+        try:
+            return list(map(float.__trunc__, map(math.ldexp, floats, repeat(shift)))), 1 << shift
+        except OverflowError:
+            pass
+    ratios = [number.as_integer_ratio() for number in numbers]
+    scale = 1
+    for denominator in {denominator for _, denominator in ratios}:
+        scale = math.lcm(scale, denominator)
+        if scale.bit_length() * len(ratios) > MOST_SCALED_BITS:
+            raise InputError(
+                f"these {len(ratios):,} numbers need over 1 GiB on a common denominator;"
+                " pass floats of a narrower range"
+            )
+    return [numerator * (scale // denominator) for numerator, denominator in ratios], scale

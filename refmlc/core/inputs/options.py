@@ -1,0 +1,58 @@
+"""Options: choices, flags, whole numbers and functions."""
+
+import math
+from typing import TypeVar
+
+from refmlc.core.errors import InputError
+from refmlc.core.inputs.numbers import NON_NEGATIVE, common_scale, read_number
+from refmlc.core.inputs.sequences import describe, plain, show
+
+Choice = TypeVar("Choice")
+
+
+def read_choice(value: object, name: str, choices: tuple[Choice, ...]) -> Choice:
+    """One of a few named alternatives."""
+    if isinstance(value, str | None) and value in choices:
+        return value
+    raise InputError(f"{name} is {show(value)}, but must be one of {', '.join(map(repr, choices))}")
+
+
+def read_flag(value: object, name: str) -> bool:
+    """True or False."""
+    if (flag := plain(value)) not in (True, False):
+        raise InputError(f"{name} is {show(value)}, but must be True or False")
+    return bool(flag)
+
+
+def read_whole(value: object, name: str, low: int = 0, high: float = math.inf) -> int:
+    """A whole number from `low` to `high`."""
+    number = plain(value)
+    if isinstance(number, float) and number.is_integer():
+        number = int(number)
+    if not isinstance(number, int) or not low <= number <= high:
+        span = f"of at least {low}" if high == math.inf else f"from {low} to {high:,}"
+        raise InputError(f"{name} is {show(number)}, but must be a whole number {span}")
+    return int(number)
+
+
+def read_callable(value: Choice, name: str) -> Choice:
+    """A function."""
+    if not callable(value):
+        raise InputError(f"{name} must be a function, not the {describe(value)}")
+    return value
+
+
+def read_costs(cost_fp: object, cost_fn: object) -> tuple[list[int], int]:
+    """The costs of a false positive and of a false negative, as integers over one scale."""
+    costs = {"cost_fp": cost_fp, "cost_fn": cost_fn}
+    return common_scale([read_number(cost, name, NON_NEGATIVE) for name, cost in costs.items()])
+
+
+def read_zero_division(value: object) -> float | None:
+    """What stands in for 0/0: 0, 1 or NaN; or None, to raise."""
+    if value is None:
+        return None
+    number = plain(value)
+    if isinstance(number, int | float) and (number in (0, 1) or number != number):
+        return float(number)
+    raise InputError(f"zero_division is {show(value)}, but must be 0, 1, float('nan') or None")

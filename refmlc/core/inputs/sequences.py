@@ -1,0 +1,133 @@
+"""Containers of any library, as plain lists. No such library is imported."""
+
+import math
+import reprlib
+from collections.abc import Iterable, Mapping, Set
+from enum import Enum
+from itertools import islice
+from typing import TypeVar, cast
+
+from refmlc.core.errors import InputError
+
+Data = Iterable[object]
+"""A list, tuple, range, generator, array, tensor, Series, DataFrame or sparse matrix."""
+
+Item = TypeVar("Item")
+
+MOST_VALUES = 100_000_000
+MOST_STREAMED_VALUES = 20_000_000
+
+show = reprlib.repr
+
+
+def plain(value: object) -> object:
+    """An array, tensor or table as nested lists, and an array's scalar as a Python one."""
+    if (shape := getattr(value, "shape", None)) and math.prod(shape) > MOST_VALUES:
+        raise InputError(f"an array of shape {tuple(shape)} has over {MOST_VALUES:,} values")
+    # Asked of the type, since a DataFrame answers to the names of its columns too.
+    kind = type(value)
+    if hasattr(kind, "itertuples"):  # Row by row, because one array would force one dtype.
+        return list(kind.itertuples(value, index=False, name=None))
+    for densify in ("toarray", "to_dense"):
+        if hasattr(kind, densify):
+            return getattr(kind, densify)(value).tolist()
+    for convert in ("tolist", "rows", "to_pylist", "to_list"):
+        if callable(getattr(kind, convert, None)):
+            return getattr(kind, convert)(value)
+    return value
+
+
+def read_sequence(values: object, name: str, *, allow_empty: bool = False) -> list[object]:
+    """The items of an ordered collection, by position."""
+    items = values if type(values) is list else _listed(values, name)
+    if not items and not allow_empty:
+        raise InputError(f"{name} is empty")
+    return items
+
+
+def _listed(values: object, name: str) -> list[object]:
+    try:
+        values = plain(values)
+    except InputError as error:
+        raise InputError(f"{name} is too large: {error}") from None
+    if isinstance(values, list | tuple):
+        return list(values)
+    if isinstance(values, Mapping | Set):
+        raise InputError(
+            f"{name} is a {type(values).__name__}, which has no positions; pass a list"
+            " (for a set of labels, a row with a 0 or 1 for every label)"
+        )
+    if not is_collection(values):
+        raise InputError(f"{name} must be a sequence, not the {describe(values)}")
+    items = list(islice(cast(Data, values), MOST_STREAMED_VALUES + 1))
+    if len(items) > MOST_STREAMED_VALUES:
+        raise InputError(f"{name} yields over {MOST_STREAMED_VALUES:,} values; does it ever end?")
+    return items
+
+
+def is_collection(value: object) -> bool:
+    """Whether a plain value holds other values. Text does not."""
+    return isinstance(value, Iterable) and not isinstance(value, str | bytes | Enum)
+
+
+def holds_rows(items: list[object]) -> bool:
+    """Whether a sequence is a matrix, judged by its first item."""
+    first = items[0]
+    return type(first) not in (int, float, str) and is_collection(plain(first))
+
+
+def read_rows(values: object, name: str, *, advice: str = "") -> list[list[object]]:
+    """The rows of a matrix, all of one length. That length may be 0."""
+    items = read_sequence(values, name)
+    if set(map(type, items)) == {list}:
+        rows = cast(list[list[object]], items)
+    elif holds_rows(items):
+        rows = [
+            read_sequence(row, f"{name}[{index}]", allow_empty=True)
+            for index, row in enumerate(items)
+        ]
+    else:
+        raise InputError(
+            f"{name} must be a matrix, a list of rows, but {name}[0] is the {describe(items[0])}"
+        )
+    if len(set(map(len, rows))) > 1:
+        index = next(index for index, row in enumerate(rows) if len(row) != len(rows[0]))
+        raise InputError(
+            f"{name} is ragged: {name}[{index}] has length {len(rows[index])}"
+            f" but {name}[0] has length {len(rows[0])}{advice}"
+        )
+    return rows
+
+
+def in_rows(cells: list[Item], width: int) -> list[list[Item]]:
+    """A flat list cut into rows."""
+    return [cells[start : start + width] for start in range(0, len(cells), width)]
+
+
+def require_same_length(name: str, length: int, other_name: str, other_length: int) -> None:
+    """Refuse two arguments that should have an item for each other's items, and do not."""
+    if length != other_length:
+        raise InputError(f"{name} has length {length} but {other_name} has length {other_length}")
+
+
+def read_item(value: object, place: str, expected: str) -> object:
+    """One plain value that is neither missing nor a collection."""
+    item = plain(value)
+    if is_collection(item):
+        raise InputError(
+            f"{place} is the {describe(item)} where one {expected} belongs;"
+            " if this is a column, flatten it"
+        )
+    try:
+        missing = item is None or bool(item != item)
+    except (TypeError, ArithmeticError):  # pandas' NA and a signalling NaN refuse to compare.
+        missing = True
+    if missing:
+        shown = "NaN" if isinstance(item, float) else show(item)
+        raise InputError(f"{place} is missing ({shown}); drop the row or fill it in")
+    return item
+
+
+def describe(value: object) -> str:
+    """A value with its type, short enough for a message."""
+    return f"{type(value).__name__} {show(value)}"

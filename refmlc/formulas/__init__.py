@@ -1,0 +1,1 @@
+"""Formulas on scores and probabilities: activations, losses, decisions, distributions."""

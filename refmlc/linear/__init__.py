@@ -1,0 +1,3 @@
+"""Logistic and softmax regression."""
+
+__all__: list[str] = []

@@ -1,0 +1,1 @@
+"""Metrics: how well predictions, scores and probabilities match the truth."""

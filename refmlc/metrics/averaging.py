@@ -1,0 +1,92 @@
+"""The one averager: from a value for each label or row to one value."""
+
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from fractions import Fraction
+from functools import partial
+from itertools import repeat
+from operator import mul
+from typing import Generic, Literal, NamedTuple, TypeVar
+
+from refmlc.core.exact import NAN, Each, Exact, RatioSum, Value
+from refmlc.core.inputs import Label, Weights
+from refmlc.core.undefined import undefined
+
+Average = Literal["binary", "micro", "macro", "weighted", "samples"]
+AVERAGES: tuple[Average | None, ...] = ("binary", "micro", "macro", "weighted", "samples", None)
+
+Averaged = Exact[float | list[float], Fraction | list[Fraction]]
+
+Evidence = TypeVar("Evidence")
+Summary = TypeVar("Summary", bound=Hashable)
+
+
+def mean(terms: Iterable[tuple[Value, int]]) -> Value:
+    """Σ weight·value / Σ weight, leaving NaN out. It is NaN when nothing is left."""
+    numerators: list[int] = []
+    denominators: list[int] = []
+    total = 0
+    for value, weight in terms:
+        if isinstance(value, RatioSum):
+            numerators += map(mul, value.numerators, repeat(weight))
+            denominators += map(mul, value.denominators, repeat(value.divisor))
+            total += weight
+    return RatioSum(numerators, denominators, total) if total else NAN
+
+
+class Measure(NamedTuple, Generic[Evidence]):
+    """A formula on the evidence about one label, row or group, and what to do where it is 0/0."""
+
+    name: str
+    formula: Callable[[Evidence], RatioSum]
+    """Its divisor is 0 where it is undefined."""
+    cause: str
+    zero_division: float | None
+
+    def of(self, evidence: Evidence, place: Callable[[], str] = str) -> Value:
+        """Its value. `place` is asked only to explain an undefined one."""
+        value = self.formula(evidence)
+        if value.divisor:
+            return value
+        where = place() if self.zero_division is None else ""
+        return undefined(self.zero_division, f"{self.name} is 0/0{where}: {self.cause}")
+
+    def of_label(self, evidence: Evidence, label: Label) -> Value:
+        return self.of(evidence, lambda: f" for label {label!r}")
+
+    def over_labels(
+        self,
+        labels: Sequence[Label],
+        evidence: Iterable[Evidence],
+        support: Callable[[Evidence], int],
+        average: Average | None,
+    ) -> Averaged:
+        """Each label's value; their plain mean; or their mean weighted by true occurrences."""
+        if average is None:
+            return Each(list(map(self.of_label, evidence, labels)))
+        if average == "macro":
+            return mean(zip(map(self.of_label, evidence, labels), repeat(1)))
+        # A label that never occurs has weight 0, so its value is not needed, defined or not.
+        terms = [
+            (self.of_label(about, label), weight)
+            for about, label in zip(evidence, labels)
+            if (weight := support(about))
+        ]
+        if not terms:
+            cause = f"the weighted average of {self.name} is 0/0: no label occurs in y_true"
+            return undefined(self.zero_division, cause)
+        return mean(terms)
+
+    def over_rows(
+        self, rows: Iterable[Summary], evidence: Callable[[Summary], Evidence], weights: Weights
+    ) -> Value:
+        """The weighted mean over the rows. Rows with the same summary are measured once."""
+        summaries = list(rows)
+
+        def first_row(summary: Summary) -> str:
+            counted = weights.counted(enumerate(summaries))
+            return f" for row {next(index for index, other in counted if other == summary)}"
+
+        return mean(
+            (self.of(evidence(summary), partial(first_row, summary)), weight)
+            for summary, weight in weights.tally(summaries).items()
+        )

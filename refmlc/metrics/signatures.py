@@ -1,0 +1,105 @@
+"""Static types for the metrics that give a list when `average=None`, and a float otherwise."""
+
+from fractions import Fraction
+from typing import Generic, Literal, Protocol, TypedDict, TypeVar, Unpack, cast, overload
+
+from refmlc.core.inputs import Data, Label, Scalar
+from refmlc.metrics.averaging import Average
+
+Result = TypeVar("Result")
+Twin = TypeVar("Twin", covariant=True)
+
+
+class Options(TypedDict, total=False):
+    labels: Data | None
+    pos_label: Label | None
+    sample_weight: Data | None
+    zero_division: Scalar | None
+
+
+class _Rate(Protocol[Result]):
+    @overload
+    def __call__(
+        self, y_true: Data, y_pred: Data, *, average: None, **options: Unpack[Options]
+    ) -> list[Result]: ...
+    @overload
+    def __call__(
+        self, y_true: Data, y_pred: Data, *, average: Average = ..., **options: Unpack[Options]
+    ) -> Result: ...
+
+
+class _BetaRate(Protocol[Result]):
+    @overload
+    def __call__(
+        self, y_true: Data, y_pred: Data, *, beta: Scalar, average: None, **options: Unpack[Options]
+    ) -> list[Result]: ...
+    @overload
+    def __call__(
+        self,
+        y_true: Data,
+        y_pred: Data,
+        *,
+        beta: Scalar,
+        average: Average = ...,
+        **options: Unpack[Options],
+    ) -> Result: ...
+
+
+class _Area(Protocol[Result]):
+    @overload
+    def __call__(
+        self, y_true: Data, y_score: Data, *, average: None, **options: Unpack[Options]
+    ) -> list[Result]: ...
+    @overload
+    def __call__(
+        self, y_true: Data, y_score: Data, *, average: Average = ..., **options: Unpack[Options]
+    ) -> Result: ...
+
+
+class _RocArea(Protocol[Result]):
+    @overload
+    def __call__(
+        self,
+        y_true: Data,
+        y_score: Data,
+        *,
+        average: None,
+        multi_class: Literal["ovr"] | None = ...,
+        **options: Unpack[Options],
+    ) -> list[Result]: ...
+    @overload
+    def __call__(
+        self,
+        y_true: Data,
+        y_score: Data,
+        *,
+        average: Average = ...,
+        multi_class: Literal["ovr", "ovo"] | None = ...,
+        **options: Unpack[Options],
+    ) -> Result: ...
+
+
+class _WithExact(Protocol[Twin]):
+    __name__: str
+
+    @property
+    def exact(self) -> Twin: ...
+
+
+class Rate(_Rate[float], _WithExact[_Rate[Fraction]], Protocol): ...
+
+
+class BetaRate(_BetaRate[float], _WithExact[_BetaRate[Fraction]], Protocol): ...
+
+
+class Area(_Area[float], _WithExact[_Area[Fraction]], Protocol): ...
+
+
+class RocArea(_RocArea[float], _WithExact[_RocArea[Fraction]], Protocol): ...
+
+
+class Typed(Generic[Result]):
+    """`@Typed[Area]()` tells a type checker which of these signatures a metric has."""
+
+    def __call__(self, metric: object) -> Result:
+        return cast(Result, metric)

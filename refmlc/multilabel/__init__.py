@@ -1,0 +1,3 @@
+"""Strategies that predict a set of labels."""
+
+__all__: list[str] = []
