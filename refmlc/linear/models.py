@@ -1,0 +1,122 @@
+"""Fitted linear models. Their scores are exact, so no overflow or cancellation sways a decision."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import chain
+from typing import NamedTuple
+
+from refmlc.core.exact import divide
+from refmlc.core.inputs import Data, Label, Real, common_scale, in_rows
+from refmlc.core.inputs.sequences import show
+from refmlc.linear.features import Features, read_features
+from refmlc.linear.floats import float_sigmoid, float_softmax
+
+
+class Scores(NamedTuple):
+    """The scores of each row, as integers over one scale."""
+
+    rows: list[list[int]]
+    scale: int
+
+    def rounded(self) -> list[list[float]]:
+        return [[divide(score, self.scale) for score in row] for row in self.rows]
+
+    def gaps(self) -> list[list[float]]:
+        """zₖ − max z for each class. A lone score z stands for the two scores (0, z)."""
+        rows = [row if len(row) > 1 else [0, *row] for row in self.rows]
+        tops = map(max, rows)
+        return [[divide(z - top, self.scale) for z in row] for row, top in zip(rows, tops)]
+
+
+def exact_scores(features: Features, lines: Sequence[Sequence[Real]]) -> Scores:
+    """w·x + b for each row x and each line (w, b)."""
+    cells, line_scale = common_scale(list(chain.from_iterable(lines)))
+    rows, row_scale = features.exact_products(in_rows(cells, features.width + 1))
+    return Scores(rows, line_scale * row_scale)
+
+
+@dataclass(frozen=True, repr=False)
+class LinearModel:
+    """What both models hold. Each list that a model hands out is a copy.
+
+    `converged` says whether the coefficients are the optimum for `l2` and `fit_intercept`.
+    """
+
+    _classes: tuple[Label, ...]
+    _lines: tuple[tuple[Real, ...], ...]
+    l2: float
+    fit_intercept: bool
+    converged: bool
+
+    @property
+    def classes(self) -> list[Label]:
+        """The labels, sorted."""
+        return list(self._classes)
+
+    def _scores(self, X: Data) -> Scores:
+        return exact_scores(read_features(X, width=len(self._lines[0]) - 1), self._lines)
+
+    def _describe(self, *names: str) -> str:
+        shown = ("classes", "weights", *names, "l2", "converged")
+        fields = ", ".join(f"{name}={show(getattr(self, name))}" for name in shown)
+        return f"{type(self).__name__}({fields})"
+
+
+@dataclass(frozen=True, repr=False)
+class LogisticModel(LinearModel):
+    """f(x) = w·x + b is the log odds of the second of `classes`."""
+
+    @property
+    def weights(self) -> list[float]:
+        """w."""
+        return list(map(float, self._lines[0][:-1]))
+
+    @property
+    def intercept(self) -> float:
+        """b."""
+        return float(self._lines[0][-1])
+
+    def decision_function(self, X: Data) -> list[float]:
+        """f(x) for each row."""
+        return [score for [score] in self._scores(X).rounded()]
+
+    def predict(self, X: Data) -> list[Label]:
+        """The second class where f(x) ≥ 0, and the first elsewhere."""
+        return [self._classes[score >= 0] for [score] in self._scores(X).rows]
+
+    def predict_proba(self, X: Data) -> list[list[float]]:
+        """[σ(−f(x)), σ(f(x))] for each row."""
+        return [[float_sigmoid(-z), float_sigmoid(z)] for z in self.decision_function(X)]
+
+    def __repr__(self) -> str:
+        return self._describe("intercept")
+
+
+@dataclass(frozen=True, repr=False)
+class SoftmaxModel(LinearModel):
+    """fₖ(x) = wₖ·x + bₖ is the score of class k, in the order of `classes`."""
+
+    @property
+    def weights(self) -> list[list[float]]:
+        """wₖ for each class."""
+        return [list(map(float, line[:-1])) for line in self._lines]
+
+    @property
+    def intercepts(self) -> list[float]:
+        """bₖ for each class."""
+        return [float(line[-1]) for line in self._lines]
+
+    def decision_function(self, X: Data) -> list[list[float]]:
+        """fₖ(x) for each row and class."""
+        return self._scores(X).rounded()
+
+    def predict(self, X: Data) -> list[Label]:
+        """The class of the largest score; among equals, the first."""
+        return [self._classes[row.index(max(row))] for row in self._scores(X).rows]
+
+    def predict_proba(self, X: Data) -> list[list[float]]:
+        """The softmax of each row's scores."""
+        return list(map(float_softmax, self._scores(X).gaps()))
+
+    def __repr__(self) -> str:
+        return self._describe("intercepts")

@@ -1,0 +1,117 @@
+"""Newton's method: step by −Hessian⁻¹·gradient until the step itself is negligible.
+
+A small gradient proves nothing, since separable or badly scaled data has one far from any optimum.
+"""
+
+import random
+from collections.abc import Iterator
+from itertools import chain
+from operator import truediv
+
+from refmlc.linear.algebra import Vector, dot, moved
+from refmlc.linear.arithmetic import PrecisionLost
+from refmlc.linear.objective import ByClass, Objective, State
+from refmlc.linear.systems import Systems
+
+TOLERANCE = 1e-9
+MOST_STEPS_A_DIGIT = 6
+MOST_STALLS = 3
+
+
+def newton(objective: Objective, point: Vector) -> Iterator[tuple[State, Vector, ByClass]]:
+    """Each state on the way, with the step from it and that step's changes to the gaps.
+
+    It ends when the last step leads to the optimum, and raises `PrecisionLost` if none will.
+    """
+    systems, state = Systems(objective), State(objective, point, objective.gaps(point))
+    size, stalls = 1.0, 0
+    for _ in range(MOST_STEPS_A_DIGIT * objective.arithmetic.digits):
+        systems.move_to(state)
+        downhill = [-slope for slope in state.gradient()]
+        # The nearer the optimum, the more a precise step is worth.
+        wanted = min(max(size, 1e-5), 1e-2)
+        step, residual = systems.solve(downhill, lambda _, share, wanted=wanted: share <= wanted)
+        changes = objective.gaps(step)
+        yield state, step, changes
+        size, earlier = _size(state, step, changes), size
+        if size <= TOLERANCE:
+            if _doubt(systems, state, residual) <= TOLERANCE:
+                return
+            stalls += 1
+        elif earlier / 2 < size < 1e-4:  # So near, a true Newton step would have shrunk.
+            stalls += 1
+        if stalls > MOST_STALLS:
+            break
+        state = _line_search(state, step, changes)
+    raise PrecisionLost
+
+
+def _size(state: State, step: Vector, changes: ByClass) -> float:
+    """The most that a step moves a score or a coefficient, relative to those that exceed 1."""
+    objective = state.objective
+    number = objective.arithmetic.from_float
+    size = _relative(list(chain(*changes)), list(chain(*state.gaps)))
+    if size > TOLERANCE:
+        return size
+    scales = [number(column.scale) for column in objective.design.columns]
+    centres = [number(column.centre) for column in objective.design.columns]
+
+    def unscaled(point: Vector) -> Vector:
+        lines = [list(map(truediv, line, scales)) for line in objective.lines(point)]
+        return [*chain(*lines), *(line[0] - dot(line, centres) for line in lines)]
+
+    return max(size, _relative(unscaled(step), unscaled(state.point)))
+
+
+def _relative(changes: Vector, values: Vector) -> float:
+    shares = [abs(change) / (1 + abs(value)) for change, value in zip(changes, values)]
+    if not sum(shares) >= 0:  # An overflow has left a NaN.
+        raise PrecisionLost
+    return float(max(shares))
+
+
+def _doubt(systems: Systems, state: State, residual: Vector) -> float:
+    """The size of the step that might hide in the gradient's rounding and the unsolved residual.
+
+    An error of that size in an arbitrary direction shows it, as it has a part along every axis.
+    """
+    arithmetic, draw = state.objective.arithmetic, random.Random(0).random
+    errors = [noise + abs(left) for noise, left in zip(state.gradient_noise(), residual)]
+
+    def solved(left: Vector, _: float = 0) -> bool:
+        return arithmetic.norm(*map(truediv, left, errors)) <= 0.1
+
+    step, left = systems.solve([e * arithmetic.from_float(4 * draw() - 2) for e in errors], solved)
+    return _size(state, step, state.objective.gaps(step)) if solved(left) else 1.0
+
+
+def _line_search(state: State, step: Vector, changes: ByClass) -> State:
+    """The state near the lowest point along a step.
+
+    The objective is convex, so its slope tells which side that is on. Slopes keep their digits
+    where values of the objective differ by less than their rounding.
+    """
+
+    def at(length: float) -> tuple[State, float]:
+        gaps = [moved(gap, length, change) for gap, change in zip(state.gaps, changes)]
+        there = State(state.objective, moved(state.point, length, step), gaps)
+        return there, there.slope(step, changes)
+
+    reach = max(map(abs, chain(*changes)))
+    length = state.objective.arithmetic.number(1)
+    if 10 * reach <= 1:  # The curvature changes too little for the full step to go wrong.
+        point = moved(state.point, length, step)
+        return State(state.objective, point, state.objective.gaps(point))
+    farthest = 30 + max(map(abs, chain(*state.gaps)))
+    length = min(length, farthest / reach)
+    there, slope = at(length)
+    steep = state.slope(step, changes) / 4
+    while slope < steep and 2 * length * reach <= farthest:
+        further, slope = at(2 * length)
+        if slope > 0:
+            return there
+        there, length = further, 2 * length
+    while slope > 0 and length * reach > 1:
+        length /= 2
+        there, slope = at(length)
+    return there
