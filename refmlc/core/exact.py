@@ -40,12 +40,17 @@ def divide(numerator: int, denominator: int) -> float:
         return math.inf if numerator > 0 else -math.inf
 
 
-class RatioSum(NamedTuple):
+class RatioSum:
     """(Σ numeratorᵢ / denominatorᵢ) / divisor, with every denominator positive."""
 
-    numerators: Sequence[int]
-    denominators: Sequence[int]
-    divisor: int = 1
+    __slots__ = ("denominators", "divisor", "numerators")
+
+    def __init__(
+        self, numerators: Sequence[int], denominators: Sequence[int], divisor: int
+    ) -> None:
+        self.numerators = numerators
+        self.denominators = denominators
+        self.divisor = divisor
 
     def rounded(self) -> float:
         if len(self.numerators) == 1:

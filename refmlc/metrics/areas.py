@@ -1,8 +1,7 @@
 """A whole curve in one number: the area under the ROC curve, and average precision."""
 
 from collections.abc import Iterator
-from functools import partial
-from itertools import chain, compress, permutations, repeat, starmap
+from itertools import compress, permutations, starmap
 from operator import add, attrgetter, mul
 from typing import Literal
 
@@ -13,6 +12,7 @@ from refmlc.core.inputs import (
     Label,
     Scalar,
     Weights,
+    flattened,
     holds_rows,
     positive_label,
     read_choice,
@@ -144,7 +144,7 @@ def _averaged_area(
             " choose 'micro', 'macro', 'weighted' or None, or 'samples' for multi-label rows"
         )
     if average == "micro":
-        return area.of(sweep(*_stacked(columns)), lambda: " for all labels together")
+        return area.of(sweep(*_stacked(columns)), " for all labels together")
     if average == "samples":
         rows = zip(
             zip(*(column.truth for column in columns)), zip(*(column.scores for column in columns))
@@ -159,7 +159,7 @@ def _stacked(columns: list[BinaryScores]) -> BinaryScores:
     scaled, total, scale = columns[0].weights
     return BinaryScores(
         b"".join(column.truth for column in columns),
-        list(chain.from_iterable(column.scores for column in columns)),
+        flattened(column.scores for column in columns),
         Weights(scaled and scaled * len(columns), total * len(columns), scale),
     )
 
@@ -179,11 +179,9 @@ def _over_pairs(area: Measure[Sweep], data: ClassScores, average: Average | None
             rows = members[i] + members[j]
             weights = data.weights.select(rows)
             if weight := 1 if average == "macro" else weights.total:
-                scores = [data.scores.rows[row][i] for row in rows]
-                points = sweep(repeat(1, len(members[i])), scores, weights)
-                place = partial(
-                    " for label {!r} against {!r}".format, data.classes[i], data.classes[j]
-                )
-                yield area.of(points, place), weight
+                truth = [1] * len(members[i]) + [0] * len(members[j])
+                points = sweep(truth, [data.scores.rows[row][i] for row in rows], weights)
+                pair = data.classes[i], data.classes[j]
+                yield area.of(points, " for label {0[0]!r} against {0[1]!r}", pair), weight
 
     return mean(terms())

@@ -2,9 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from fractions import Fraction
-from functools import partial
 from itertools import repeat
-from operator import mul
 from typing import Generic, Literal, NamedTuple, TypeVar
 
 from refmlc.core.exact import NAN, Each, Exact, RatioSum, Value
@@ -22,15 +20,14 @@ Summary = TypeVar("Summary", bound=Hashable)
 
 def mean(terms: Iterable[tuple[Value, int]]) -> Value:
     """Σ weight·value / Σ weight, leaving NaN out. It is NaN when nothing is left."""
-    numerators: list[int] = []
-    denominators: list[int] = []
-    total = 0
-    for value, weight in terms:
-        if isinstance(value, RatioSum):
-            numerators += map(mul, value.numerators, repeat(weight))
-            denominators += map(mul, value.denominators, repeat(value.divisor))
-            total += weight
-    return RatioSum(numerators, denominators, total) if total else NAN
+    kept = [(value, weight) for value, weight in terms if isinstance(value, RatioSum)]
+    if not kept:
+        return NAN
+    return RatioSum(
+        [weight * numerator for value, weight in kept for numerator in value.numerators],
+        [value.divisor * denominator for value, _ in kept for denominator in value.denominators],
+        sum(weight for _, weight in kept),
+    )
 
 
 class Measure(NamedTuple, Generic[Evidence]):
@@ -42,16 +39,17 @@ class Measure(NamedTuple, Generic[Evidence]):
     cause: str
     zero_division: float | None
 
-    def of(self, evidence: Evidence, place: Callable[[], str] = str) -> Value:
-        """Its value. `place` is asked only to explain an undefined one."""
+    def of(self, evidence: Evidence, place: str = "", name: object = None) -> Value:
+        """Its value. To explain a 0/0, `place` says where, with `name` in its braces."""
         value = self.formula(evidence)
         if value.divisor:
             return value
-        where = place() if self.zero_division is None else ""
-        return undefined(self.zero_division, f"{self.name} is 0/0{where}: {self.cause}")
+        return undefined(
+            self.zero_division, f"{self.name} is 0/0{place.format(name)}: {self.cause}"
+        )
 
     def of_label(self, evidence: Evidence, label: Label) -> Value:
-        return self.of(evidence, lambda: f" for label {label!r}")
+        return self.of(evidence, " for label {!r}", label)
 
     def over_labels(
         self,
@@ -80,13 +78,10 @@ class Measure(NamedTuple, Generic[Evidence]):
         self, rows: Iterable[Summary], evidence: Callable[[Summary], Evidence], weights: Weights
     ) -> Value:
         """The weighted mean over the rows. Rows with the same summary are measured once."""
-        summaries = list(rows)
-
-        def first_row(summary: Summary) -> str:
-            counted = weights.counted(enumerate(summaries))
-            return f" for row {next(index for index, other in counted if other == summary)}"
-
+        alike: dict[Summary, list[int]] = {}
+        for row, (summary, weight) in weights.counted(enumerate(zip(rows, weights.each()))):
+            alike.setdefault(summary, [row, 0])[1] += weight
         return mean(
-            (self.of(evidence(summary), partial(first_row, summary)), weight)
-            for summary, weight in weights.tally(summaries).items()
+            (self.of(evidence(summary), " for row {}", first), weight)
+            for summary, (first, weight) in alike.items()
         )

@@ -1,6 +1,6 @@
 """Whether a predicted probability matches how often the event happens."""
 
-from collections import defaultdict
+from bisect import bisect_right
 from fractions import Fraction
 from operator import eq
 from typing import Generic, Literal, NamedTuple
@@ -43,18 +43,23 @@ def _bins(data: BinaryScores | ClassScores, n_bins: int) -> list[_Bin]:
         confidence = list(map(max, data.scores.rows))
         right = map(eq, map(list.index, data.scores.rows, confidence), data.truth)
         data = BinaryScores(bytes(right), confidence, data.weights)
-    chances, one = common_scale(data.scores)
-    sums: defaultdict[int, list[int]] = defaultdict(lambda: [0, 0, 0])
-    for event, chance, weight in data.weights.counted(
-        zip(data.truth, chances, data.weights.each())
-    ):
-        totals = sums[(chance * count - 1) // one if chance else 0]
-        totals[0] += weight
-        totals[1] += weight * event
-        totals[2] += weight * chance
-    return [
-        _Bin(size * one, events * one, mass) for _, (size, events, mass) in sorted(sums.items())
-    ]
+    order = sorted(data.weights.counted(range(len(data.scores))), key=data.scores.__getitem__)
+    chances, one = common_scale([data.scores[row] for row in order])
+    weights = data.weights.select(order)
+    columns = (
+        weights.each(),
+        weights.times([data.truth[row] for row in order]),
+        weights.times(chances),
+    )
+    sizes, events, masses = map(list, columns)
+    bins, start = [], 0
+    while start < len(order):
+        number = max(1, -(-chances[start] * count // one))  # ⌈p·B⌉
+        end = bisect_right(chances, number * one // count)
+        rows = slice(start, end)
+        bins.append(_Bin(sum(sizes[rows]) * one, sum(events[rows]) * one, sum(masses[rows])))
+        start = end
+    return bins
 
 
 @rounded_once

@@ -69,7 +69,9 @@ class BinaryCounts(Generic[Number]):
         return self if other == 0 else NotImplemented  # `sum` starts from 0.
 
     def _exact(self) -> list[Fraction]:
-        return self._unrounded.exact() if self._unrounded else list(map(Fraction, self))
+        if self._unrounded:
+            return self._unrounded.exact()
+        return [Fraction(*amount.as_integer_ratio()) for amount in self]
 
 
 class _Tally(NamedTuple):

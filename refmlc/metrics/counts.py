@@ -11,6 +11,7 @@ from refmlc.core.inputs import (
     Labels,
     Weights,
     holds_rows,
+    in_rows,
     positive_label,
     read_indicator_pair,
     read_label_order,
@@ -80,7 +81,7 @@ class ClassTable(NamedTuple):
 
 
 TN, FP, FN, TP = range(4)
-_MARK = [bytes(code == outcome for code in range(256)) for outcome in range(4)]
+_WRONG = bytes.maketrans(bytes([TN, FP, FN, TP]), bytes([0, 1, 1, 0]))
 
 
 class CellTable(NamedTuple):
@@ -95,23 +96,25 @@ class CellTable(NamedTuple):
 
     def by_label(self, order: list[Label]) -> list[Counts]:
         """Each column on its own."""
-        return [self._column(self.outcomes[k :: self.width]) for k in cast(list[int], order)]
+        return [self._column(self.outcomes[k :: self.width]) for k in cast("list[int]", order)]
 
     def _column(self, outcomes: bytes) -> Counts:
-        tp, fp, fn = (self.weights.marked(outcomes.translate(_MARK[kind])) for kind in (TP, FP, FN))
+        marked = self.weights.marked
+        tp, fp, fn = marked(outcomes, TP), marked(outcomes, FP), marked(outcomes, FN)
         return Counts(tp, fp, fn, self.weights.total - tp - fp - fn)
 
-    def rows(self) -> list[bytes]:
-        starts = range(0, len(self.outcomes), self.width)
-        return [self.outcomes[start : start + self.width] for start in starts]
+    def errors(self) -> list[int]:
+        """FP + FN in each column."""
+        wrong = self.outcomes.translate(_WRONG)
+        return [self.weights.marked(wrong[k :: self.width]) for k in range(self.width)]
 
-    def by_row(self, order: list[Label]) -> Iterable[tuple[int, int, int, int]]:
+    def by_row(self, order: list[Label]) -> Iterable[tuple[int, ...]]:
         """The TP, FP, FN and TN of each row, over the columns in `order`."""
-        rows, columns = self.rows(), cast(list[int], order)
+        rows = in_rows(self.outcomes, self.width)
+        columns = cast("list[int]", order)
         if len(columns) < self.width:
             rows = [bytes(map(row.__getitem__, columns)) for row in rows]
-        tp, fp, fn, tn = (map(bytes.count, rows, repeat(kind)) for kind in (TP, FP, FN, TN))
-        return zip(tp, fp, fn, tn)
+        return zip(*(map(bytes.count, rows, repeat(kind)) for kind in (TP, FP, FN, TN)))
 
 
 def column_order(labels: Data | None, width: int) -> list[int]:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
-from functools import partial
 from typing import TypeVar
 
 from refmlc.core.errors import InputError, UndefinedError
@@ -99,5 +98,5 @@ def group_rates(rate: Rate, counts: GroupCounts, zero_division: object) -> dict[
     return {
         group: value.exact()
         for group, four in counts.items()
-        if (value := measure.of(four, partial(" for group {!r}".format, group))) is not NAN
+        if (value := measure.of(four, " for group {!r}", group)) is not NAN
     }

@@ -1,8 +1,9 @@
 """Metrics of label sets, and how the labels of a data set go together."""
 
+from itertools import repeat
 from operator import and_, eq
 
-from refmlc.core.exact import Each, Value, Values, quotient, rounded_once
+from refmlc.core.exact import Shares, Value, Values, quotient, rounded_once
 from refmlc.core.inputs import (
     Data,
     Scalar,
@@ -31,8 +32,7 @@ def hamming_loss(y_true: Data, y_pred: Data, *, sample_weight: Data | None = Non
         wrong, weights = wrong_rows(true, predicted, sample_weight)
         return quotient(weights.marked(wrong), weights.total)
     table = count_cells(true, predicted, sample_weight)
-    errors = sum(counts.fp + counts.fn for counts in table.by_label(table.order(None)))
-    return quotient(errors, table.weights.total * table.width)
+    return quotient(sum(table.errors()), table.weights.total * table.width)
 
 
 @rounded_once
@@ -45,8 +45,7 @@ def per_label_error(y_true: Data, y_pred: Data, *, sample_weight: Data | None = 
     Spec: multilabel-metrics.md#per_label_error
     """
     table = count_cells(y_true, y_pred, sample_weight)
-    labels = table.by_label(table.order(None))
-    return Each([quotient(counts.fp + counts.fn, sum(counts)) for counts in labels])
+    return Shares(table.errors(), repeat(table.weights.total))
 
 
 @rounded_once

@@ -1,9 +1,9 @@
 """The mean loss of predicted probabilities and margins."""
 
-import math
 from decimal import Decimal
 from itertools import compress, repeat
-from operator import gt, itemgetter, mul, sub
+from math import inf, prod
+from operator import add, gt, itemgetter, mul, sub
 
 from refmlc.core.errors import UndefinedError
 from refmlc.core.exact import INFINITY, Value, quotient, rounded_once
@@ -11,7 +11,6 @@ from refmlc.core.inputs import (
     PROBABILITY,
     Data,
     Label,
-    Real,
     common_scale,
     read_whole,
 )
@@ -44,7 +43,7 @@ def log_loss(
         chances, one = common_scale(data.own_scores())
     by_weight = data.weights.grouped(chances)
     if any(0 in group for group in by_weight.values()):
-        return math.inf
+        return inf
     if all(min(group) == one for group in by_weight.values()):
         return 0.0
 
@@ -52,7 +51,7 @@ def log_loss(
         # Σ −log p = log Π 1/p, so the rows of one weight share one logarithm.
         unit = Decimal(one)
         total = sum(
-            weight * log1p(unit ** len(group) / math.prod(map(Decimal, group)) - 1)
+            weight * log1p(unit ** len(group) / prod(map(Decimal, group)) - 1)
             for weight, group in by_weight.items()
         )
         loss = Decimal(total) / data.weights.total
@@ -82,12 +81,13 @@ def brier_score(
         chances, one = common_scale(data.scores)
         errors = list(map(sub, chances, map(mul, data.truth, repeat(one))))
         return quotient(data.weights.sum(map(mul, errors, errors)), data.weights.total * one**2)
-    errors, one = common_scale(data.scores.cells)
+    # Σₖ (pₖ − [y = k])² = Σₖ pₖ² − 2·p_y + 1
+    chances, one = common_scale(data.scores.cells)
     width = data.scores.width
-    for start, k in zip(range(0, len(errors), width), data.truth):
-        errors[start + k] -= one
-    squares = list(map(mul, errors, errors))
-    total = sum(data.weights.sum(squares[k::width]) for k in range(width))
+    columns = (chances[k::width] for k in range(width))
+    squares = sum(data.weights.sum(map(mul, column, column)) for column in columns)
+    own = map(chances.__getitem__, map(add, range(0, len(chances), width), data.truth))
+    total = squares - 2 * one * data.weights.sum(own) + data.weights.total * one**2
     halved = 2 if width == 2 else 1  # Two columns count the one error twice.
     return quotient(total, data.weights.total * one**2 * halved)
 
@@ -109,29 +109,25 @@ def hinge_loss(
     Spec: probabilities.md#hinge_loss
     """
     data = read_single_label_scores(y_true, y_score, labels, pos_label, sample_weight)
-    if isinstance(data, BinaryScores):
-        own: list[Real] = [
-            score if positive else 0.0 for positive, score in zip(data.truth, data.scores)
-        ]
-        rival: list[Real] = [
-            0.0 if positive else score for positive, score in zip(data.truth, data.scores)
-        ]
+    if isinstance(data, BinaryScores):  # One score f is the two scores (0, f).
+        own = [f if positive else 0.0 for positive, f in zip(data.truth, data.scores)]
+        rival = [0.0 if positive else f for positive, f in zip(data.truth, data.scores)]
     else:
         own = data.own_scores()
-        rival = [max(row[:k] + row[k + 1 :]) for row, k in zip(data.scores.rows, data.truth)]
-    if -math.inf in data.weights.counted(own):
-        for index, pair in data.weights.counted(enumerate(zip(own, rival))):
-            if pair == (-math.inf, -math.inf):
-                raise UndefinedError(
-                    f"y_score[{index}] is -inf for every class, so it has no margin"
-                )
+        ranked = map(sorted, data.scores.rows)
+        rival = [row[-2] if mine == row[-1] else row[-1] for mine, row in zip(own, ranked)]
+    if hopeless := [row for row in data.weights.counted(range(len(own))) if own[row] == -inf]:
+        if empty := [row for row in hopeless if rival[row] == -inf]:
+            raise UndefinedError(
+                f"y_score[{empty[0]}] is -inf for every class, so it has no margin"
+            )
         return INFINITY
     # A row costs nothing when its rivals are all at -inf.
-    matters = [first != -math.inf != second for first, second in zip(own, rival)]
+    matters = [mine != -inf != other for mine, other in zip(own, rival)]
     scaled, one = common_scale([*compress(own, matters), *compress(rival, matters)])
     margins = map(sub, scaled, scaled[len(scaled) // 2 :])
-    weights = compress(data.weights.each(), matters)
-    total = sum(weight * (one - margin) for weight, margin in zip(weights, margins) if margin < one)
+    losses = [one - margin if margin < one else 0 for margin in margins]
+    total = sum(map(mul, compress(data.weights.each(), matters), losses))
     return quotient(total, data.weights.total * one)
 
 

@@ -1,11 +1,13 @@
 """How well each row's scores rank its true labels above the others. Ties count against them."""
 
 import functools
+import math
 from bisect import bisect_left, bisect_right
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
 from decimal import Decimal, getcontext
 from itertools import accumulate, compress
+from operator import mul
 
 from refmlc.core.exact import NAN, RatioSum, Value, quotient, rounded_once
 from refmlc.core.inputs import Data, Scalar, read_whole, read_zero_division
@@ -21,10 +23,8 @@ Ranks = tuple[int, ...]
 def _ranks(data: LabelScores) -> Iterator[Ranks]:
     width = data.scores.width
     for truth, scores in zip(data.truth.rows(), data.scores.rows):
-        ascending = sorted(scores)
-        yield tuple(
-            sorted([width - bisect_left(ascending, own) for own in compress(scores, truth)])
-        )
+        ascending, true_scores = sorted(scores), sorted(compress(scores, truth), reverse=True)
+        yield tuple([width - bisect_left(ascending, score) for score in true_scores])
 
 
 def _true_ranks(ranks: Ranks) -> list[int]:
@@ -57,11 +57,10 @@ def coverage_error(y_true: Data, y_score: Data, *, sample_weight: Data | None = 
     Spec: ranking.md#coverage_error
     """
     truth, scores, weights = read_label_scores(y_true, y_score, sample_weight)
-    depths = (
-        len(row) - bisect_left(sorted(row), min(compress(row, true))) if 1 in true else 0
-        for row, true in zip(scores.rows, truth.rows())
-    )
-    return quotient(weights.sum(depths), weights.total)
+    rows = zip(scores.rows, truth.rows())
+    lowest = [min(compress(row, true)) if 1 in true else math.inf for row, true in rows]
+    uncovered = weights.sum(map(bisect_left, map(sorted, scores.rows), lowest))
+    return quotient(weights.total * scores.width - uncovered, weights.total)
 
 
 @rounded_once
@@ -146,31 +145,22 @@ def ndcg(
         )
 
     # Rows with as many true labels share their best DCG, so their gains are added up first.
-    gains: defaultdict[int, Counter[int]] = defaultdict(Counter)
+    gains: defaultdict[int, list[int]] = defaultdict(lambda: [0] * (data.scores.width + 1))
     for ranks, weight in rows.items():
-        at_place = gains[min(len(ranks), depth)]
-        for place in _places(ranks):
+        at_place, place = gains[min(len(ranks), depth)], data.scores.width + 1
+        for rank in reversed(ranks):  # True labels take the last places of their tied block.
+            place = rank if rank < place else place - 1
             at_place[place] += weight
 
     def formula() -> Decimal:
         discounts = _discounts(depth, getcontext().prec)
         ideal = list(accumulate(discounts))
-        total = sum(
-            sum(weight * discounts[place] for place, weight in at_place.items() if place <= depth)
-            / ideal[size]
-            for size, at_place in gains.items()
+        shares = (
+            sum(map(mul, discounts, at_place)) / ideal[size] for size, at_place in gains.items()
         )
-        return (Decimal(filled) + total) / counted
+        return sum(shares, Decimal(filled)) / counted
 
     return nearest(formula)
-
-
-def _places(ranks: Ranks) -> list[int]:
-    """Distinct places for the true labels: the last ones of each tied block."""
-    return [
-        rank - (true - place)
-        for place, (rank, true) in enumerate(zip(ranks, _true_ranks(ranks)), 1)
-    ]
 
 
 @functools.lru_cache(maxsize=32)

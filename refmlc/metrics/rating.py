@@ -49,7 +49,7 @@ def averaged_rate(
         return rated.over_rows(table.by_row(order), Counts._make, table.weights)
     counts = table.by_label(order)
     if average == "micro":
-        return rated.of(pooled(counts), lambda: " for all labels together")
+        return rated.of(pooled(counts), " for all labels together")
     return rated.over_labels(order, counts, attrgetter("positives"), average)
 
 

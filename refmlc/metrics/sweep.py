@@ -1,11 +1,13 @@
 """The one threshold sweep, which every curve and area is read from."""
 
 from collections.abc import Iterable, Sequence
-from itertools import accumulate, repeat
-from operator import sub
+from itertools import accumulate, compress, repeat
+from operator import ne, sub
 from typing import NamedTuple
 
 from refmlc.core.inputs import Real, Weights
+
+_SAMPLE = 2000
 
 
 class Sweep(NamedTuple):
@@ -33,12 +35,23 @@ class Sweep(NamedTuple):
         return self.selected[-1] - self.tp[-1] if self.tp else 0
 
 
-def sweep(truth: Iterable[int], scores: Sequence[Real], weights: Weights) -> Sweep:
+def sweep(truth: Sequence[int], scores: Sequence[Real], weights: Weights) -> Sweep:
     """Lower the threshold through the scores. Tied rows cross it together."""
-    rows, positives = weights.tally(scores), weights.tally(scores, where=truth)
-    thresholds = sorted(rows, reverse=True)
-    tp = list(accumulate(map(positives.get, thresholds, repeat(0))))
-    return Sweep(thresholds, tp, list(accumulate(map(rows.__getitem__, thresholds))))
+    if len(scores) > _SAMPLE and len(set(scores[:_SAMPLE])) < 0.9 * _SAMPLE:
+        # Equal rows are one row with more weight, and counting them is quicker than sorting them.
+        merged = weights.tally(zip(truth, scores))
+        truth, scores = zip(*merged)
+        weights = Weights(list(merged.values()), weights.total)
+    order = sorted(weights.counted(range(len(scores))), key=scores.__getitem__, reverse=True)
+    ranked = [scores[row] for row in order]
+    ends_block = [*map(ne, ranked, ranked[1:]), True]
+    passed = weights.select(order)
+    tp = accumulate(passed.times([truth[row] for row in order]))
+    return Sweep(
+        list(compress(ranked, ends_block)),
+        list(compress(tp, ends_block)),
+        list(compress(accumulate(passed.each()), ends_block)),
+    )
 
 
 def steps(running: list[int]) -> Iterable[int]:

@@ -44,6 +44,7 @@ from refmlc.core.inputs.options import (
 )
 from refmlc.core.inputs.sequences import (
     Data,
+    flattened,
     holds_rows,
     in_rows,
     plain,
@@ -70,6 +71,7 @@ __all__ = [
     "Weights",
     "column_classes",
     "common_scale",
+    "flattened",
     "holds_rows",
     "in_rows",
     "plain",

@@ -1,11 +1,10 @@
 """Multi-label matrices: a row for each example, with a 0 or 1 for each label."""
 
-from itertools import chain
 from typing import NamedTuple, cast
 
 from refmlc.core.errors import InputError
 from refmlc.core.inputs.labels import Label, read_label
-from refmlc.core.inputs.sequences import read_rows, require_same_length, show
+from refmlc.core.inputs.sequences import flattened, in_rows, read_rows, require_same_length, show
 
 ADVICE = "; a multi-label row has a 0 or 1 for every label, not a list of the labels that are on"
 
@@ -20,7 +19,7 @@ class Indicators(NamedTuple):
     """How the caller wrote a label that is off: 0 or -1."""
 
     def rows(self) -> list[bytes]:
-        return [self.cells[at : at + self.width] for at in range(0, len(self.cells), self.width)]
+        return in_rows(self.cells, self.width)
 
     def column(self, index: int) -> bytes:
         return self.cells[index :: self.width]
@@ -41,12 +40,12 @@ def read_indicators(values: object, name: str) -> Indicators:
     if not width:
         raise InputError(f"{name} has no columns{ADVICE}")
     try:
-        cells = b"".join(map(bytes, cast(list[list[int]], rows)))
+        cells = b"".join(map(bytearray, cast("list[list[int]]", rows)))
         if not cells.translate(None, b"\0\1"):
             return Indicators(cells, height, width)
     except (TypeError, ValueError):
         pass
-    cells, off = _read_cells(cast(list[Label], list(chain.from_iterable(rows))), name, width)
+    cells, off = _read_cells(cast("list[Label]", flattened(rows)), name, width)
     return Indicators(cells, height, width, off)
 
 

@@ -163,11 +163,10 @@ def read_groups(groups: object, length: int) -> Labels:
     require_same_length("y_true", length, "groups", len(items))
     if not holds_rows(items):
         return read_labels(items, "groups")
-    columns = [
-        read_labels(column, f"column {index} of groups")
-        for index, column in enumerate(zip(*read_rows(items, "groups")))
+    combinations: list[Label] = [
+        tuple([read_label(value, f"groups[{index}][{column}]") for column, value in enumerate(row)])
+        for index, row in enumerate(read_rows(items, "groups"))
     ]
-    if not columns:
+    if not combinations[0]:
         raise InputError("groups has no columns: its rows are empty")
-    combinations: list[Label] = list(zip(*(column.values for column in columns)))
     return Labels(combinations, sorted_labels({*combinations}, "groups"))

@@ -4,12 +4,15 @@ import math
 from collections.abc import Callable, Sequence
 from decimal import Decimal
 from fractions import Fraction
-from itertools import chain, repeat
+from itertools import repeat
+from operator import mul
 from typing import NamedTuple, SupportsFloat, cast
 
 from refmlc.core.errors import InputError
 from refmlc.core.inputs.sequences import (
+    all_of_type,
     describe,
+    flattened,
     in_rows,
     read_item,
     read_rows,
@@ -98,16 +101,17 @@ def read_matrix(values: object, name: str, domain: Domain = FINITE) -> Matrix:
     width = len(rows[0])
     if not width:
         raise InputError(f"{name} has no columns: its rows are empty")
-    items = list(chain.from_iterable(rows))
+    items = flattened(rows)
     cells = _read_cells(items, domain, lambda index: f"{name}[{index // width}][{index % width}]")
     if cells is cast(object, items):
-        return Matrix(cast(list[list[Real]], rows), cells, width)
+        return Matrix(cast("list[list[Real]]", rows), cells, width)
     return Matrix(in_rows(cells, width), cells, width)
 
 
 def _read_cells(items: list[object], domain: Domain, place: Callable[[int], str]) -> list[Real]:
-    if set(map(type, items)) <= {float, int} and _all_within(cast(list[float], items), domain):
-        return cast(list[Real], items)
+    simple = all_of_type(items, float) or set(map(type, items)) <= {float, int}
+    if simple and _all_within(cast("list[float]", items), domain):
+        return cast("list[Real]", items)
     return [read_number(item, place(index), domain) for index, item in enumerate(items)]
 
 
@@ -142,12 +146,13 @@ def common_scale(numbers: Sequence[Real]) -> tuple[list[int], int]:
     >>> common_scale([Fraction(1, 3), 0.5, 2])
     ([2, 3, 12], 6)
     """
-    if set(map(type, numbers)) == {float}:
-        # The smallest float has the finest last bit.
-        floats = cast(Sequence[float], numbers)
-        shift = max(0, 53 - math.frexp(min(filter(None, map(abs, floats)), default=1.0))[1])
+    if all_of_type(numbers, float):
+        # The float nearest to 0 has the finest last bit.
+        floats = cast("Sequence[float]", numbers)
+        smallest = min(filter(None, map(abs, floats)), default=1.0)
+        shift = max(0, 53 - math.frexp(smallest)[1])
         try:
-            return list(map(float.__trunc__, map(math.ldexp, floats, repeat(shift)))), 1 << shift
+            return list(map(math.floor, map(mul, floats, repeat(2.0**shift)))), 1 << shift
         except OverflowError:
             pass
     ratios = [number.as_integer_ratio() for number in numbers]

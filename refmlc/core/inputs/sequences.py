@@ -2,10 +2,12 @@
 
 import math
 import reprlib
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Iterable, Mapping, Sequence, Set, Sized
 from enum import Enum
+from functools import reduce
 from itertools import islice
-from typing import TypeVar, cast
+from operator import countOf, iadd
+from typing import Protocol, Self, TypeVar, cast
 
 from refmlc.core.errors import InputError
 
@@ -13,6 +15,13 @@ Data = Iterable[object]
 """A list, tuple, range, generator, array, tensor, Series, DataFrame or sparse matrix."""
 
 Item = TypeVar("Item")
+
+
+class _Sliceable(Sized, Protocol):
+    def __getitem__(self, part: slice, /) -> Self: ...
+
+
+Cells = TypeVar("Cells", bound=_Sliceable)
 
 MOST_VALUES = 100_000_000
 MOST_STREAMED_VALUES = 20_000_000
@@ -73,14 +82,14 @@ def is_collection(value: object) -> bool:
 def holds_rows(items: list[object]) -> bool:
     """Whether a sequence is a matrix, judged by its first item."""
     first = items[0]
-    return type(first) not in (int, float, str) and is_collection(plain(first))
+    return type(first) is list or (type(first) not in (int, float) and is_collection(plain(first)))
 
 
 def read_rows(values: object, name: str, *, advice: str = "") -> list[list[object]]:
     """The rows of a matrix, all of one length. That length may be 0."""
     items = read_sequence(values, name)
-    if set(map(type, items)) == {list}:
-        rows = cast(list[list[object]], items)
+    if all_of_type(items, list):
+        rows = cast("list[list[object]]", items)
     elif holds_rows(items):
         rows = [
             read_sequence(row, f"{name}[{index}]", allow_empty=True)
@@ -99,8 +108,18 @@ def read_rows(values: object, name: str, *, advice: str = "") -> list[list[objec
     return rows
 
 
-def in_rows(cells: list[Item], width: int) -> list[list[Item]]:
-    """A flat list cut into rows."""
+def all_of_type(items: Sequence[object], kind: type) -> bool:
+    """Whether every item has exactly this type."""
+    return countOf(map(type, items), kind) == len(items)
+
+
+def flattened(rows: Iterable[Iterable[Item]]) -> list[Item]:
+    """Rows joined into one flat list."""
+    return reduce(iadd, rows, [])
+
+
+def in_rows(cells: Cells, width: int) -> list[Cells]:
+    """A flat sequence cut into rows."""
     return [cells[start : start + width] for start in range(0, len(cells), width)]
 
 

@@ -25,15 +25,19 @@ class Weights(NamedTuple):
         """The scaled weight of each row."""
         return repeat(1, self.total) if self.scaled is None else self.scaled
 
+    def times(self, values: Iterable[int]) -> Iterable[int]:
+        """weightᵢ · valueᵢ for each row."""
+        return values if self.scaled is None else map(mul, self.scaled, values)
+
     def sum(self, values: Iterable[int]) -> int:
         """Σ weightᵢ · valueᵢ."""
-        return sum(values if self.scaled is None else map(mul, self.scaled, values))
+        return sum(self.times(values))
 
-    def marked(self, marks: bytes) -> int:
-        """The weight of the rows marked 1."""
+    def marked(self, marks: bytes, mark: int = 1) -> int:
+        """The weight of the rows that carry a mark."""
         if self.scaled is None:
-            return int.from_bytes(marks).bit_count()
-        return sum(compress(self.scaled, marks))
+            return marks.count(mark)
+        return sum(compress(self.scaled, marks.translate(bytes(mark) + b"\1" + bytes(255 - mark))))
 
     def tally(
         self, keys: Iterable[Key], where: Iterable[object] | None = None
