@@ -1,3 +1,39 @@
 """Strategies that predict a set of labels."""
 
-__all__: list[str] = []
+from refmlc.multilabel.binary_relevance import BinaryRelevanceModel, fit_binary_relevance
+from refmlc.multilabel.calibrated_ranking import CalibratedRankingModel, fit_calibrated_ranking
+from refmlc.multilabel.chain import ClassifierChainModel, fit_classifier_chain
+from refmlc.multilabel.chain_ensemble import ChainEnsembleModel, fit_chain_ensemble
+from refmlc.multilabel.powerset import LabelPowersetModel, fit_label_powerset
+from refmlc.multilabel.probabilistic_chain import ProbabilisticChainModel, fit_probabilistic_chain
+from refmlc.multilabel.pruned_sets import fit_pruned_sets
+from refmlc.multilabel.rakel import RakelModel, fit_rakel
+from refmlc.multilabel.stacking import StackingModel, fit_stacking
+from refmlc.multilabel.thresholds import (
+    apply_label_thresholds,
+    cardinality_threshold,
+    per_label_thresholds,
+)
+
+__all__ = [
+    "BinaryRelevanceModel",
+    "CalibratedRankingModel",
+    "ChainEnsembleModel",
+    "ClassifierChainModel",
+    "LabelPowersetModel",
+    "ProbabilisticChainModel",
+    "RakelModel",
+    "StackingModel",
+    "apply_label_thresholds",
+    "cardinality_threshold",
+    "fit_binary_relevance",
+    "fit_calibrated_ranking",
+    "fit_chain_ensemble",
+    "fit_classifier_chain",
+    "fit_label_powerset",
+    "fit_probabilistic_chain",
+    "fit_pruned_sets",
+    "fit_rakel",
+    "fit_stacking",
+    "per_label_thresholds",
+]

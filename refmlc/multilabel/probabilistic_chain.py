@@ -1,0 +1,127 @@
+"""Probabilistic chains: the links of a chain as one joint distribution, searched in full."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import partial
+from typing import Literal
+
+from refmlc.core.errors import InputError
+from refmlc.core.inputs import Data, in_rows, read_choice, read_whole
+from refmlc.core.inputs.sequences import Item
+from refmlc.linear import fit_logistic
+from refmlc.linear.features import Features
+from refmlc.multiclass.training import Executor, Learner, Progress, read_training
+from refmlc.multilabel.chain import ClassifierChainModel, chain_problems, read_order
+from refmlc.multilabel.inference import (
+    Conditionals,
+    Joint,
+    best_for_f1_score,
+    best_for_hamming_loss,
+    best_for_subset_accuracy,
+    contenders,
+    joint_marginals,
+    search,
+)
+from refmlc.multilabel.tagging import LabelSet, Tagger, read_tags
+
+Metric = Literal["subset_accuracy", "hamming_loss", "f1_score"]
+
+BEST_FOR: dict[Metric, Callable[[Joint], LabelSet]] = {
+    "subset_accuracy": best_for_subset_accuracy,
+    "hamming_loss": best_for_hamming_loss,
+    "f1_score": best_for_f1_score,
+}
+METRICS = tuple(BEST_FOR)
+
+MOST_EXACT_LABELS = 16
+MOST_BEAM = 2**MOST_EXACT_LABELS
+BATCH_ROWS = 1024
+
+
+@dataclass(frozen=True, repr=False)
+class ProbabilisticChainModel(Tagger):
+    """The joint of `chain`. With a `beam`, the part of it that the beam holds, scaled up to 1."""
+
+    chain: ClassifierChainModel
+    metric: Metric
+    beam: int | None
+
+    def predict(self, X: Data, *, metric: Metric | None = None) -> list[list[int]]:
+        """The label set with the best expected value of `metric`, by default the model's own."""
+        best = BEST_FOR[read_choice(self.metric if metric is None else metric, "metric", METRICS)]
+        joints: Iterator[Joint]
+        if best is best_for_subset_accuracy and self.beam is None:
+            joints = (contenders(row, self.n_labels) for row in self._conditionals(X))
+        else:
+            joints = self._joints(X)
+        return self._written(self._by_column(best(joint)) for joint in joints)
+
+    def predict_proba(self, X: Data) -> list[list[float]]:
+        """The marginal probability of each label, for each row."""
+        return [list(map(float, self._by_column(joint_marginals(one)))) for one in self._joints(X)]
+
+    def predict_joint(self, X: Data) -> list[dict[LabelSet, float]]:
+        """For each row, the probability of each label set that can occur, in sorted order."""
+        return list(map(self._table, self._joints(X)))
+
+    def _table(self, joint: Joint) -> dict[LabelSet, float]:
+        label_sets, total = self._written(map(self._by_column, joint)), sum(joint.values())
+        rows = sorted(zip(map(tuple, label_sets), joint.values()))
+        return {labels: weight / total for labels, weight in rows}
+
+    def _joints(self, X: Data) -> Iterator[Joint]:
+        return (search(row, self.n_labels, beam=self.beam)[0] for row in self._conditionals(X))
+
+    def _conditionals(self, X: Data) -> Iterator[Conditionals]:
+        features = self._read(X)
+        return (partial(self._next_chances, features, row) for row in range(len(features)))
+
+    def _next_chances(
+        self, features: Features, row: int, beginnings: Sequence[LabelSet]
+    ) -> list[Fraction]:
+        link = self.chain.binaries[self.chain.order[len(beginnings[0])]]
+        chances = []
+        for batch in in_rows(list(beginnings), BATCH_ROWS):
+            chances += link.chances(
+                features.select([row] * len(batch)).with_columns([*zip(*batch)])
+            )
+        return chances
+
+    def _by_column(self, in_chain_order: Sequence[Item]) -> list[Item]:
+        by_label = dict(zip(self.chain.order, in_chain_order))
+        return [by_label[label] for label in range(self.n_labels)]
+
+
+def fit_probabilistic_chain(
+    X: Data,
+    Y: Data,
+    *,
+    metric: Metric = "subset_accuracy",
+    beam: int | None = None,
+    order: Data | None = None,
+    learner: Learner = fit_logistic,
+    sample_weight: Data | None = None,
+    executor: Executor | None = None,
+    progress: Progress | None = None,
+) -> ProbabilisticChainModel:
+    """A chain as the joint P(y∣x) = Π P(yₗ∣x, y₁…yₗ₋₁); ŷ has the best expected `metric` under it.
+
+    >>> model = fit_probabilistic_chain([[0]] * 4, [[1], [1], [1], [0]])
+    >>> {labels: round(p, 9) for labels, p in model.predict_joint([[0]])[0].items()}
+    {(0,): 0.25, (1,): 0.75}
+
+    Spec: multilabel.md#fit_probabilistic_chain
+    """
+    metric = read_choice(metric, "metric", METRICS)
+    width = None if beam is None else read_whole(beam, "beam", 1, MOST_BEAM)
+    task = read_tags(Y, read_training(X, learner, sample_weight, executor, progress))
+    if width is None and task.Y.width > MOST_EXACT_LABELS:
+        raise InputError(
+            f"Y has {task.Y.width} labels, but exact inference visits 2^L label sets and takes at"
+            f" most {MOST_EXACT_LABELS} labels; search with a beam instead, such as beam=10"
+        )
+    columns = read_order(order, task.Y.width)
+    links = task.training.fit_binary(chain_problems(task.Y, columns), "a probabilistic chain")
+    chain = ClassifierChainModel(*task.shape, links, columns)
+    return ProbabilisticChainModel(*task.shape, chain, metric, width)
