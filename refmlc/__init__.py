@@ -7,7 +7,7 @@ from refmlc.formulas.decisions import apply_threshold, argmax, bayes_threshold, 
 from refmlc.formulas.generalization import flip_labels, generalization_error, importance_weights
 from refmlc.formulas.gradients import Gradient, logistic_gradient, softmax_gradient
 from refmlc.formulas.joints import chain_rule_joint, independent_joint, powerset_size
-from refmlc.formulas.losses import cross_entropy, logistic_loss
+from refmlc.formulas.losses import cross_entropy, logistic_loss, mean_cross_entropy
 from refmlc.linear import *  # noqa: F403
 from refmlc.metrics.accuracy import (
     accuracy,
@@ -145,6 +145,7 @@ __all__ = [
     "logistic_gradient",
     "logistic_loss",
     "matthews_correlation",
+    "mean_cross_entropy",
     "ndcg",
     "negative_predictive_value",
     "one_error",

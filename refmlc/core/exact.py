@@ -6,10 +6,8 @@ import math
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from itertools import repeat
-from operator import floordiv, lshift, truediv
+from operator import add, floordiv, lshift, truediv
 from typing import Generic, NamedTuple, ParamSpec, Protocol, TypeVar, cast, get_args
-
-from refmlc.core.errors import UndefinedError
 
 Ratio = tuple[int, int]
 """A numerator and a denominator, not reduced, so that 0/0 can be seen."""
@@ -17,6 +15,7 @@ Ratio = tuple[int, int]
 Arguments = ParamSpec("Arguments")
 InFloats = TypeVar("InFloats", covariant=True)
 InFractions = TypeVar("InFractions", covariant=True)
+Term = TypeVar("Term")
 Number = TypeVar("Number", bound=float | Fraction, covariant=True)
 
 
@@ -64,17 +63,16 @@ class RatioSum:
         return divide(*self.exact().as_integer_ratio())
 
     def exact(self) -> Fraction:
-        return (
-            _sum_by_halves(list(map(Fraction, self.numerators, self.denominators))) / self.divisor
-        )
+        terms = [Fraction(0), *map(Fraction, self.numerators, self.denominators)]
+        return by_halves(add, terms) / self.divisor
 
 
-def _sum_by_halves(terms: list[Fraction]) -> Fraction:
-    # Halves keep the denominators short until the last additions.
-    if len(terms) <= 2:
-        return sum(terms, Fraction(0))
+def by_halves(combine: Callable[[Term, Term], Term], terms: Sequence[Term]) -> Term:
+    """A sum or product of exact terms, in an order that keeps the numbers short until the end."""
+    if len(terms) <= 8:
+        return functools.reduce(combine, terms)
     middle = len(terms) // 2
-    return _sum_by_halves(terms[:middle]) + _sum_by_halves(terms[middle:])
+    return combine(by_halves(combine, terms[:middle]), by_halves(combine, terms[middle:]))
 
 
 def quotient(numerator: int, denominator: int) -> RatioSum:
@@ -106,7 +104,7 @@ class Root(NamedTuple):
     def exact(self) -> Fraction:
         root = math.isqrt(self.numerator * self.denominator)
         if root * root != self.numerator * self.denominator:
-            raise UndefinedError("this root is irrational, so no Fraction holds it; drop .exact")
+            raise ValueError("this root is irrational, so no Fraction holds it; drop .exact")
         return Fraction(self.sign * root, self.denominator)
 
 

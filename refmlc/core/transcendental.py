@@ -22,6 +22,8 @@ LARGEST_EXPONENT = Decimal(10**8)
 # A value that still looks like the midpoint of two floats at this many digits is that midpoint.
 MIDPOINT_DIGITS = 1920
 
+_TENTH = Decimal("0.1")
+
 
 class Estimate(NamedTuple):
     """`exact + inexact`, where the error of `inexact` is relative to `size`.
@@ -50,10 +52,9 @@ def nearest_each(formula: Callable[[], Iterable[Decimal | Estimate]]) -> list[fl
     digits = FIRST_DIGITS
     while True:
         with decimal.localcontext(_context(digits)):
-            tolerance = Decimal(1).scaleb(GUARD_DIGITS - digits)
             settled = []
             for estimate in formula():
-                low, high = _rounded_bounds(estimate, tolerance)
+                low, high = _rounded_bounds(estimate, GUARD_DIGITS - digits)
                 if low == high:
                     settled.append(high)
                 elif digits >= MIDPOINT_DIGITS and math.nextafter(low, high) == high:
@@ -80,12 +81,12 @@ def _context(digits: int) -> decimal.Context:
     )
 
 
-def _rounded_bounds(estimate: Decimal | Estimate, tolerance: Decimal) -> tuple[float, float]:
+def _rounded_bounds(estimate: Decimal | Estimate, error_exponent: int) -> tuple[float, float]:
     if isinstance(estimate, Decimal):
-        error = abs(estimate) * tolerance
+        error = abs(estimate).scaleb(error_exponent)
         return float(estimate - error), float(estimate + error)
     exact, inexact, size = estimate
-    error = size * tolerance
+    error = size.scaleb(error_exponent)
     return _rounded_sum(exact, inexact - error), _rounded_sum(exact, inexact + error)
 
 
@@ -109,7 +110,7 @@ def exp(x: Decimal) -> Decimal:
     """eˣ. Beyond ±LARGEST_EXPONENT it stays at that value, so that it is never 0 or infinite."""
     if abs(x) > LARGEST_EXPONENT:
         x = LARGEST_EXPONENT.copy_sign(x)
-    head = round(x, 2)  # The series is far shorter for what is left.
+    head = x.quantize(_TENTH)  # The series is far shorter for what is left.
     return _remembered(Decimal.exp, str(head), decimal.getcontext().prec) * (x - head).exp()
 
 

@@ -1,13 +1,12 @@
 """Label noise, the error over a whole distribution, and a shift of the inputs."""
 
 from collections.abc import Callable
-from fractions import Fraction
 from itertools import compress
 from operator import ne
 from typing import TypeVar, cast
 
 from refmlc.core.errors import InputError, UndefinedError
-from refmlc.core.exact import Each, Value, Values, quotient, rational, rounded_once
+from refmlc.core.exact import Each, Value, Values, quotient, rounded_once
 from refmlc.core.inputs import (
     NON_NEGATIVE,
     PROBABILITY,
@@ -97,7 +96,8 @@ def importance_weights(
 
     def weight(index: int) -> Value:
         if train[index]:
-            return rational(Fraction(test[index]) / Fraction(train[index]))
+            (a, b), (c, d) = test[index].as_integer_ratio(), train[index].as_integer_ratio()
+            return quotient(a * d, b * c)
         if test[index]:
             raise UndefinedError(
                 f"p_train[{index}] is 0 but p_test[{index}] is not: no weight can stand in for an"

@@ -14,13 +14,12 @@ from refmlc.core.inputs import (
     Weights,
     common_scale,
     in_rows,
+    read_indices,
     read_matrix,
     read_number,
     read_numbers,
-    read_sequence,
     read_signs,
     read_weights,
-    read_whole,
     require_same_length,
 )
 from refmlc.core.transcendental import Estimate, exp, nearest_each, to_decimal
@@ -79,7 +78,7 @@ def softmax_gradient(
     require_same_length("X[0]", features.width, "weights[0]", matrix.width)
     offsets = read_numbers([0] * count if intercept is None else intercept, "intercept")
     require_same_length("weights", count, "intercept", len(offsets))
-    classes = [read_whole(k, f"y[{i}]", 0, count - 1) for i, k in enumerate(read_sequence(y, "y"))]
+    classes = read_indices(y, "y", count)
     lines = [[*row, offset] for row, offset in zip(matrix.rows, offsets)]
     rows = read_weights(sample_weight, len(features.rows), "X")
     slopes = _summed_residuals(features, classes, lines, rows, wanted=range(count))

@@ -1,9 +1,9 @@
 """The probability of a whole set of labels."""
 
-import math
 from collections.abc import Callable
+from operator import mul
 
-from refmlc.core.exact import Ratio, Value, quotient, rounded_once
+from refmlc.core.exact import Ratio, Value, by_halves, quotient, rounded_once
 from refmlc.core.inputs import (
     PROBABILITY,
     Data,
@@ -65,7 +65,7 @@ def _chance_of(on: bool, chance_of_on: Real) -> Ratio:
 
 def _product(factors: list[Ratio]) -> Value:
     tops, bottoms = zip(*factors)
-    return quotient(math.prod(tops), math.prod(bottoms))
+    return quotient(by_halves(mul, tops), by_halves(mul, bottoms))
 
 
 def powerset_size(n_labels: int, n_rows: int | None = None) -> int:

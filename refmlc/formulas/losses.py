@@ -1,19 +1,26 @@
-"""The loss of one example, from its raw scores."""
+"""Losses on raw scores."""
 
 import math
+from decimal import Decimal
+from operator import mul
 
 from refmlc.core.errors import InputError
+from refmlc.core.exact import RatioSum
 from refmlc.core.inputs import (
     EXTENDED,
     SCORE,
     Data,
     Scalar,
+    read_indices,
     read_label,
+    read_matrix,
     read_number,
     read_numbers,
+    read_weights,
     read_whole,
+    require_same_length,
 )
-from refmlc.core.transcendental import nearest, plus
+from refmlc.core.transcendental import Estimate, nearest, plus
 from refmlc.formulas.activations import shift, softplus
 
 
@@ -45,3 +52,30 @@ def cross_entropy(y: Scalar, scores: Data) -> float:
     if gap is None:
         return math.inf
     return nearest(lambda: plus((gap, shifted.scale), shifted.log_normaliser()))
+
+
+def mean_cross_entropy(y: Data, scores: Data, *, sample_weight: Data | None = None) -> float:
+    """The average of `cross_entropy` over rows of raw scores: what training makes small.
+
+    >>> mean_cross_entropy([0, 1], [[0, 0], [800, 0]])
+    400.34657359027995
+
+    Spec: losses.md#mean_cross_entropy
+    """
+    matrix = read_matrix(scores, "scores", SCORE)
+    classes = read_indices(y, "y", matrix.width)
+    require_same_length("y", len(classes), "scores", len(matrix.rows))
+    weights = read_weights(sample_weight, len(classes), "y")
+    rows = list(map(shift, weights.counted(matrix.rows)))
+    masses = list(weights.counted(weights.each()))
+    gaps = [row.gaps[k] for row, k in zip(rows, weights.counted(classes))]
+    if None in gaps:
+        return math.inf
+    leads = RatioSum(list(map(mul, masses, gaps)), [row.scale for row in rows], weights.total)
+    exact = leads.exact().as_integer_ratio()
+
+    def formula() -> Estimate:
+        total = sum((mass * row.log_normaliser() for mass, row in zip(masses, rows)), Decimal(0))
+        return plus(exact, total / weights.total)
+
+    return nearest(formula)

@@ -12,13 +12,14 @@ from refmlc.core.undefined import undefined
 from refmlc.metrics.counts import count_classes
 
 
+@rounded_once
 def matthews_correlation(
     y_true: Data,
     y_pred: Data,
     *,
     sample_weight: Data | None = None,
     zero_division: Scalar | None = None,
-) -> float:
+) -> Value:
     """The correlation between the one-hot truth and the one-hot prediction, for any K.
 
     >>> matthews_correlation([1, 1, 0, 0], [1, 0, 0, 0])
@@ -35,10 +36,8 @@ def matthews_correlation(
     variances = (total**2 - _dot(true, true)) * (total**2 - _dot(predicted, predicted))
     if not variances:
         constant = "y_true" if total in true else "y_pred"
-        return undefined(
-            substitute, f"matthews_correlation is 0/0: {constant} has one class"
-        ).rounded()
-    return Root(covariance**2, variances, -1 if covariance < 0 else 1).rounded()
+        return undefined(substitute, f"matthews_correlation is 0/0: {constant} has one class")
+    return Root(covariance**2, variances, -1 if covariance < 0 else 1)
 
 
 @rounded_once

@@ -74,6 +74,8 @@ def auroc(
     read_choice(average, "average", AVERAGES)
     read_choice(multi_class, "multi_class", ("ovr", "ovo", None))
     data = _read_scores(y_true, y_score, labels, pos_label, sample_weight)
+    if multi_class == "ovo" and isinstance(data, LabelScores):
+        raise InputError("multi_class is 'ovo', which needs one label a row, but y_true has rows")
     if multi_class and isinstance(data, ClassScores):
         average = "macro" if average == "binary" else average
         if multi_class == "ovo":

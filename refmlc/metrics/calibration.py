@@ -5,6 +5,7 @@ from fractions import Fraction
 from operator import eq
 from typing import Generic, Literal, NamedTuple
 
+from refmlc.core.errors import InputError
 from refmlc.core.exact import (
     Exact,
     Number,
@@ -17,8 +18,16 @@ from refmlc.core.exact import (
     rational,
     rounded_once,
 )
-from refmlc.core.inputs import PROBABILITY, Data, Label, common_scale, read_choice, read_whole
-from refmlc.metrics.scored import BinaryScores, ClassScores, read_single_label_scores
+from refmlc.core.inputs import (
+    PROBABILITY,
+    Data,
+    Label,
+    common_scale,
+    read_choice,
+    read_label,
+    read_whole,
+)
+from refmlc.metrics.scored import BinaryScores, read_single_label_scores
 
 
 class ReliabilityCurve(NamedTuple, Generic[Number]):
@@ -36,13 +45,25 @@ class _Bin(NamedTuple):
     chances: int
 
 
-def _bins(data: BinaryScores | ClassScores, n_bins: int) -> list[_Bin]:
-    """The bins [0, 1/B], (1/B, 2/B], … that hold rows. With K columns, of the top class."""
+def _forecasts(
+    y_true: Data, y_prob: Data, labels: Data | None, pos_label: object, sample_weight: Data | None
+) -> BinaryScores:
+    """One event a row. With K columns: the class is `pos_label` or, without it, is the argmax."""
+    data = read_single_label_scores(y_true, y_prob, labels, pos_label, sample_weight, PROBABILITY)
+    if isinstance(data, BinaryScores):
+        return data
+    if pos_label is not None:
+        if (positive := read_label(pos_label, "pos_label")) not in data.classes:
+            raise InputError(f"pos_label is {positive!r}, which y_prob has no column for")
+        return data.against_rest(data.classes.index(positive))
+    confidence = list(map(max, data.scores.rows))
+    right = map(eq, map(list.index, data.scores.rows, confidence), data.truth)
+    return BinaryScores(bytes(right), confidence, data.weights)
+
+
+def _bins(data: BinaryScores, n_bins: int) -> list[_Bin]:
+    """The bins [0, 1/B], (1/B, 2/B], … that hold rows."""
     count = read_whole(n_bins, "n_bins", 1)
-    if isinstance(data, ClassScores):
-        confidence = list(map(max, data.scores.rows))
-        right = map(eq, map(list.index, data.scores.rows, confidence), data.truth)
-        data = BinaryScores(bytes(right), confidence, data.weights)
     order = sorted(data.weights.counted(range(len(data.scores))), key=data.scores.__getitem__)
     chances, one = common_scale([data.scores[row] for row in order])
     weights = data.weights.select(order)
@@ -79,8 +100,8 @@ def reliability_curve(
 
     Spec: probabilities.md#reliability_curve
     """
-    data = read_single_label_scores(y_true, y_prob, labels, pos_label, sample_weight, PROBABILITY)
-    sizes, events, chances = zip(*_bins(data, n_bins))
+    bins = _bins(_forecasts(y_true, y_prob, labels, pos_label, sample_weight), n_bins)
+    sizes, events, chances = zip(*bins)
     return Record(ReliabilityCurve, Shares(events, sizes), Shares(chances, sizes))
 
 
@@ -103,8 +124,7 @@ def calibration_error(
     Spec: probabilities.md#calibration_error
     """
     read_choice(norm, "norm", ("l1", "l2", "max"))
-    data = read_single_label_scores(y_true, y_prob, labels, pos_label, sample_weight, PROBABILITY)
-    bins = _bins(data, n_bins)
+    bins = _bins(_forecasts(y_true, y_prob, labels, pos_label, sample_weight), n_bins)
     sizes = [each.size for each in bins]
     gaps = [abs(each.events - each.chances) for each in bins]  # size · |frequency − confidence|
     if norm == "l1":

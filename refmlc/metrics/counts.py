@@ -14,11 +14,11 @@ from refmlc.core.inputs import (
     in_rows,
     positive_label,
     read_indicator_pair,
+    read_indices,
     read_label_order,
     read_label_pair,
     read_sequence,
     read_weights,
-    read_whole,
     sorted_labels,
 )
 
@@ -121,8 +121,7 @@ def column_order(labels: Data | None, width: int) -> list[int]:
     """The `labels` option for multi-label data: column indices."""
     if labels is None:
         return list(range(width))
-    order = read_label_order(labels, ())
-    return [read_whole(k, f"labels[{index}]", 0, width - 1) for index, k in enumerate(order)]
+    return read_indices(read_label_order(labels, ()), "labels", width)
 
 
 def joint_classes(true: Labels, predicted: Labels, weights: Weights) -> list[Label]:

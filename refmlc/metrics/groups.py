@@ -1,6 +1,7 @@
 """Metrics and counts on each group's rows alone."""
 
-from collections.abc import Callable, Iterator, Sequence
+import inspect
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from typing import TypeVar
 
@@ -10,10 +11,13 @@ from refmlc.core.inputs import (
     Data,
     Label,
     Weights,
+    column_classes,
+    holds_rows,
     positive_label,
     read_callable,
     read_groups,
     read_label_pair,
+    read_labels,
     read_sequence,
     read_weights,
     require_same_length,
@@ -23,6 +27,7 @@ from refmlc.metrics.rating import measure_of
 from refmlc.metrics.signatures import Rate
 
 Result = TypeVar("Result")
+Rows = list[object]
 GroupCounts = dict[Label, Counts]
 
 
@@ -57,8 +62,11 @@ def by_group(
     require_same_length("y_true", len(true), "y_pred", len(predicted))
     given = None if sample_weight is None else read_sequence(sample_weight, "sample_weight")
     options = {name: _reusable(value) for name, value in options.items()}
+    weights = read_weights(given, len(true))
+    if options.get("labels") is None and _goes_by_position(metric, true, predicted, options):
+        options["labels"] = _all_classes(true, predicted, weights)
     results = {}
-    for group, rows in _members(groups, len(true), read_weights(given, len(true))).items():
+    for group, rows in _members(groups, len(true), weights).items():
         if given:
             options["sample_weight"] = _pick(given, rows)
         try:
@@ -66,6 +74,24 @@ def by_group(
         except (InputError, UndefinedError) as error:
             raise type(error)(f"in the rows of group {group!r}, {error}") from None
     return results
+
+
+def _goes_by_position(
+    metric: Callable[..., object], true: Rows, predicted: Rows, options: Mapping[str, object]
+) -> bool:
+    """Whether one of our metrics gives each class a place, which must be the same in all groups."""
+    if not getattr(metric, "__module__", "").startswith("refmlc.") or holds_rows(true):
+        return False
+    parameters = inspect.signature(metric).parameters
+    listed = options.get("average", "") is None or "average" not in parameters
+    return "labels" in parameters and (holds_rows(predicted) or ("y_pred" in parameters and listed))
+
+
+def _all_classes(true: Rows, predicted: Rows, weights: Weights) -> list[Label]:
+    if not holds_rows(predicted):
+        return joint_classes(*read_label_pair(true, predicted), weights)
+    present = weights.classes(read_labels(true, "y_true"))
+    return column_classes(present, None, len(read_sequence(predicted[0], "y_pred[0]")), "y_pred")
 
 
 def _pick(items: Sequence[Result], rows: list[int]) -> list[Result]:

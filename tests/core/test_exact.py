@@ -63,7 +63,7 @@ def test_a_root_beside_a_midpoint_falls_on_its_own_side(nudge, expected):
 def test_only_a_rational_root_has_a_fraction():
     assert Root(8, 18).exact() == Fraction(2, 3)
     assert Root(8, 18, -1).exact() == Fraction(-2, 3)
-    with pytest.raises(refmlc.UndefinedError, match="irrational"):
+    with pytest.raises(ValueError, match="irrational"):
         Root(1, 2).exact()
 
 

@@ -39,6 +39,7 @@ from refmlc.core.inputs.options import (
     read_choice,
     read_costs,
     read_flag,
+    read_indices,
     read_whole,
     read_zero_division,
 )
@@ -83,6 +84,7 @@ __all__ = [
     "read_groups",
     "read_indicator_pair",
     "read_indicators",
+    "read_indices",
     "read_label",
     "read_label_order",
     "read_label_pair",

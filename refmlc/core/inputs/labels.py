@@ -95,7 +95,7 @@ def read_label_pair(
             raise InputError(
                 f"{names[0]} has the labels {true.classes} but {names[1]} has {predicted.classes}:"
                 " 0/1 against -1/+1. Convert one of them; if these are three classes,"
-                " list them in labels= or number them from 0"
+                " number them from 0, or list them in labels= where it is taken"
             )
     return true, predicted
 

@@ -40,9 +40,9 @@ class Domain(NamedTuple):
     infinities: tuple[float, ...] = ()
 
     def holds(self, number: Real) -> bool:
-        if number in (math.inf, -math.inf):
-            return number in self.infinities
-        return self.low <= number <= self.high
+        if -math.inf < number < math.inf:
+            return self.low <= number <= self.high
+        return number in self.infinities
 
 
 EXTENDED = Domain("a number", -math.inf, math.inf, (-math.inf, math.inf))

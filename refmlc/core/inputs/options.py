@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from refmlc.core.errors import InputError
 from refmlc.core.inputs.numbers import NON_NEGATIVE, common_scale, read_number
-from refmlc.core.inputs.sequences import describe, plain, show
+from refmlc.core.inputs.sequences import describe, plain, read_sequence, show
 
 Choice = TypeVar("Choice")
 
@@ -33,6 +33,12 @@ def read_whole(value: object, name: str, low: int = 0, high: float = math.inf) -
         span = f"of at least {low}" if high == math.inf else f"from {low} to {high:,}"
         raise InputError(f"{name} is {show(number)}, but must be a whole number {span}")
     return int(number)
+
+
+def read_indices(values: object, name: str, count: int) -> list[int]:
+    """Positions, from 0, among `count` things."""
+    items = enumerate(read_sequence(values, name))
+    return [read_whole(item, f"{name}[{index}]", 0, count - 1) for index, item in items]
 
 
 def read_callable(value: Choice, name: str) -> Choice:
