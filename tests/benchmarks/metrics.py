@@ -1,0 +1,238 @@
+"""Every metric beside its fastest peer."""
+
+import inspect
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+import fairlearn.metrics as fairlearn
+import numpy as np
+from sklearn import metrics as sklearn
+from sklearn.calibration import calibration_curve
+
+import refmlc
+from tests.benchmarks import data
+from tests.benchmarks.timing import duration, fresh, race, ratio
+
+USUAL = {20: 30, 1_000: 2}
+RANKING = {20: 8, 1_000: 2}
+MULTILABEL = {**USUAL, 100_000: 8}
+FAIRNESS = {**USUAL, 100_000: 20}
+
+
+class Work(NamedTuple):
+    name: str
+    generate: Callable
+    peer: Callable | None
+    targets: dict = USUAL
+    options: dict = {}  # noqa: RUF012
+
+    @property
+    def ours(self):
+        return partial(getattr(refmlc, self.name), **self.options)
+
+    @property
+    def theirs(self):
+        shared = {key: value for key, value in self.options.items() if accepts(self.peer, key)}
+        return partial(self.peer, **shared)
+
+    @property
+    def title(self):
+        options = [str(value) for key, value in self.options.items() if key != "zero_division"]
+        return ", ".join([f"`{self.name}`", self.generate.__name__.replace("_", " "), *options])
+
+
+def accepts(function, keyword):
+    return keyword in inspect.signature(function).parameters
+
+
+def by_sensitive_feature(metric):
+    def peer(y_true, y_pred, groups, sample_weight=None):
+        return metric(y_true, y_pred, sensitive_features=groups, sample_weight=sample_weight)
+
+    return peer
+
+
+def metric_frame(metric):
+    def peer(y_true, y_pred, groups, sample_weight=None):
+        parameters = None if sample_weight is None else {"sample_weight": sample_weight}
+        return fairlearn.MetricFrame(
+            metrics=metric,
+            y_true=y_true,
+            y_pred=y_pred,
+            sensitive_features=groups,
+            sample_params=parameters,
+        ).by_group
+
+    return peer
+
+
+def expected_cost(y_true, y_pred, costs, sample_weight=None):
+    matrix = sklearn.confusion_matrix(y_true, y_pred, sample_weight=sample_weight)
+    return np.sum(matrix * costs) / matrix.sum()
+
+
+def averaged(average):
+    return {"average": average, "zero_division": 0}
+
+
+# Where no peer has the metric, the peer is the call that it would be computed from.
+counts = sklearn.confusion_matrix
+ten_bins = partial(calibration_curve, n_bins=10)
+WORK = [
+    Work("accuracy", data.binary, sklearn.accuracy_score, {**USUAL, 100_000: 3}),
+    Work("accuracy", data.named_classes, sklearn.accuracy_score, {**USUAL, 100_000: 3}),
+    Work("error_rate", data.multiclass, sklearn.zero_one_loss),
+    Work("balanced_accuracy", data.multiclass, sklearn.balanced_accuracy_score),
+    Work("binary_counts", data.binary, counts),
+    Work("confusion_matrix", data.multiclass, counts),
+    Work("label_counts", data.multilabel, sklearn.multilabel_confusion_matrix, MULTILABEL),
+    Work("asymmetric_loss", data.binary, counts),
+    Work("expected_cost", data.with_costs, expected_cost),
+    Work("precision", data.binary, sklearn.precision_score),
+    Work("recall", data.binary, sklearn.recall_score),
+    Work("false_positive_rate", data.binary, counts),
+    Work("false_negative_rate", data.binary, counts),
+    Work("false_discovery_rate", data.binary, counts),
+    Work("specificity", data.binary, counts),
+    Work("negative_predictive_value", data.binary, counts),
+    Work("selection_rate", data.binary, counts),
+    Work("f1_score", data.binary, sklearn.f1_score, {**USUAL, 100_000: 3}),
+    Work("f1_score", data.multiclass, sklearn.f1_score, {**USUAL, 100_000: 3}, averaged("macro")),
+    Work("f1_score", data.multilabel, sklearn.f1_score, MULTILABEL, averaged("micro")),
+    Work("f1_score", data.multilabel, sklearn.f1_score, MULTILABEL, averaged("macro")),
+    Work("f1_score", data.multilabel, sklearn.f1_score, MULTILABEL, averaged("samples")),
+    Work("fbeta_score", data.binary, sklearn.fbeta_score, USUAL, {"beta": 2}),
+    Work("jaccard_score", data.multiclass, sklearn.jaccard_score, USUAL, averaged("weighted")),
+    Work(
+        "classification_report",
+        data.multiclass,
+        sklearn.classification_report,
+        USUAL,
+        {"zero_division": 0},
+    ),
+    Work("matthews_correlation", data.multiclass, sklearn.matthews_corrcoef),
+    Work(
+        "cohen_kappa", data.multiclass, sklearn.cohen_kappa_score, USUAL, {"weights": "quadratic"}
+    ),
+    Work("likelihood_ratios", data.binary, sklearn.class_likelihood_ratios),
+    Work("hamming_loss", data.multilabel, sklearn.hamming_loss, MULTILABEL),
+    Work("per_label_error", data.multilabel, sklearn.multilabel_confusion_matrix, MULTILABEL),
+    Work("subset_accuracy", data.multilabel, sklearn.accuracy_score, MULTILABEL),
+    Work("label_cardinality", data.label_sets, None),
+    Work("label_density", data.label_sets, None),
+    Work("label_lift", data.label_pair, None),
+    Work("roc_curve", data.scores, sklearn.roc_curve),
+    Work("precision_recall_curve", data.scores, sklearn.precision_recall_curve),
+    Work("det_curve", data.scores, sklearn.det_curve),
+    Work("best_threshold", data.scores, sklearn.roc_curve),
+    Work("auroc", data.tied_scores, sklearn.roc_auc_score, {**USUAL, 100_000: 1.5}),
+    Work("auroc", data.scores, sklearn.roc_auc_score, {**USUAL, 100_000: 0.6}),
+    Work("auroc", data.class_probabilities, sklearn.roc_auc_score, USUAL, {"multi_class": "ovr"}),
+    Work("auroc", data.class_probabilities, sklearn.roc_auc_score, USUAL, {"multi_class": "ovo"}),
+    Work("auroc", data.label_scores, sklearn.roc_auc_score, USUAL, averaged("macro")),
+    Work(
+        "average_precision", data.scores, sklearn.average_precision_score, {**USUAL, 100_000: 0.6}
+    ),
+    Work(
+        "average_precision",
+        data.label_scores,
+        sklearn.average_precision_score,
+        USUAL,
+        averaged("macro"),
+    ),
+    Work("log_loss", data.probabilities, sklearn.log_loss, {20: 20, 1_000: 1, 100_000: 0.3}),
+    Work("log_loss", data.class_probabilities, sklearn.log_loss, {20: 20, 1_000: 1, 100_000: 0.3}),
+    Work("brier_score", data.probabilities, sklearn.brier_score_loss),
+    Work("brier_score", data.class_probabilities, sklearn.brier_score_loss),
+    Work("hinge_loss", data.scores, sklearn.hinge_loss),
+    Work("hinge_loss", data.class_probabilities, sklearn.hinge_loss),
+    Work("top_k_accuracy", data.class_probabilities, sklearn.top_k_accuracy_score),
+    Work("reliability_curve", data.probabilities, ten_bins),
+    Work("calibration_error", data.probabilities, ten_bins),
+    Work("one_error", data.label_scores, sklearn.coverage_error, {20: 8, 1_000: 1}),
+    Work("coverage_error", data.label_scores, sklearn.coverage_error, {20: 8, 1_000: 1}),
+    Work("ranking_loss", data.label_scores, sklearn.label_ranking_loss, RANKING),
+    Work(
+        "ranking_average_precision",
+        data.label_scores,
+        sklearn.label_ranking_average_precision_score,
+        RANKING,
+    ),
+    Work("ndcg", data.label_scores, sklearn.ndcg_score, RANKING),
+    Work("worst_group_error", data.grouped, metric_frame(sklearn.zero_one_loss), FAIRNESS),
+    Work(
+        "worst_group_balanced_error",
+        data.grouped,
+        metric_frame(sklearn.balanced_accuracy_score),
+        FAIRNESS,
+    ),
+    Work(
+        "demographic_parity_gap",
+        data.grouped,
+        by_sensitive_feature(fairlearn.demographic_parity_difference),
+        FAIRNESS,
+    ),
+    Work(
+        "equal_opportunity_gap",
+        data.grouped,
+        by_sensitive_feature(fairlearn.equal_opportunity_difference),
+        FAIRNESS,
+    ),
+    Work(
+        "equalized_odds_gap",
+        data.grouped,
+        by_sensitive_feature(fairlearn.equalized_odds_difference),
+        FAIRNESS,
+    ),
+    Work(
+        "demographic_parity_ratio",
+        data.grouped,
+        by_sensitive_feature(fairlearn.demographic_parity_ratio),
+        FAIRNESS,
+    ),
+    Work(
+        "equalized_odds_ratio",
+        data.grouped,
+        by_sensitive_feature(fairlearn.equalized_odds_ratio),
+        FAIRNESS,
+        {"zero_division": 0},
+    ),
+    Work(
+        "by_group",
+        data.accuracy_by_group,
+        lambda _, *rest, sample_weight=None: metric_frame(sklearn.accuracy_score)(
+            *rest, sample_weight
+        ),
+    ),
+]
+
+COLUMNS = {
+    "20 rows": {"rows": 20},
+    "1,000": {"rows": 1_000},
+    "100,000": {"rows": 100_000},
+    "20, weighted": {"rows": 20, "weighted": True},
+    "1,000, weighted": {"rows": 1_000, "weighted": True},
+    "20, arrays": {"rows": 20, "arrays": True},
+    "1,000, arrays": {"rows": 1_000, "arrays": True},
+}
+
+
+def cell(work, rows, weighted=False, arrays=False):
+    draw = fresh(work.generate, rows, weighted=weighted, arrays=arrays)
+    # scikit-learn takes no weights for one-vs-one, and loops over the rows when it ranks labels.
+    no_weights = weighted and (
+        "ovo" in work.options.values() or not accepts(work.peer or len, "sample_weight")
+    )
+    if work.peer is None or no_weights or (rows > 1_000 and work.targets is RANKING):
+        return duration(*race([work.ours], draw))
+    ours, peer = race([work.ours, work.theirs], draw)
+    return ratio(peer, ours, None if weighted or arrays else work.targets.get(rows))
+
+
+def table(chosen, columns=COLUMNS):
+    for work in WORK:
+        if chosen(work.name):
+            yield {"Metric": work.title} | {
+                title: cell(work, **how) for title, how in columns.items()
+            }
