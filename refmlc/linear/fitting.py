@@ -1,7 +1,20 @@
-from refmlc.core.inputs import Data, Scalar
-from refmlc.linear.models import LogisticModel, SoftmaxModel
-from refmlc.linear.optimum import optimum
-from refmlc.linear.problem import read_problem
+"""Logistic and softmax regression: the minimisers of Σ weightᵢ · lossᵢ + (l2/2)·‖w‖²."""
+
+from fractions import Fraction
+from typing import TypeVar
+
+from refmlc.core.errors import ConvergenceError, InputError, SeparationError
+from refmlc.core.inputs import Data, Real, Scalar
+from refmlc.core.inputs.sequences import describe
+from refmlc.linear.descent import GradientDescent, descend
+from refmlc.linear.design import INTERCEPT, Design
+from refmlc.linear.models import LinearModel, LogisticModel, SoftmaxModel
+from refmlc.linear.optimum import NEAR, Optimum
+from refmlc.linear.problem import Problem, read_problem
+
+Model = TypeVar("Model", bound=LinearModel)
+
+HARMLESS_ROUNDING = 1e-11
 
 
 def fit_logistic(
@@ -11,13 +24,21 @@ def fit_logistic(
     l2: Scalar = 1.0,
     fit_intercept: bool = True,
     sample_weight: Data | None = None,
+    solver: GradientDescent | None = None,
 ) -> LogisticModel:
-    """Logistic regression."""
+    """The w and b that minimise Σ weightᵢ · log(1 + e^(−yᵢ·(w·xᵢ + b))) + (l2/2)·‖w‖².
+
+    yᵢ is +1 for the second of the two sorted labels, and −1 for the first. The default solver
+    returns the optimum within 1e-9, or raises `SeparationError` or `ConvergenceError`.
+
+    >>> model = fit_logistic([[0], [0], [1], [1], [1], [1]], [0, 1, 0, 1, 1, 1], l2=0)
+    >>> round(model.weights[0], 9), model.predict([[-1], [1]])  # log 3
+    (1.098612289, [0, 1])
+
+    Spec: linear.md#fit_logistic
+    """
     problem = read_problem(X, y, l2, fit_intercept, sample_weight, logistic=True)
-    lines = tuple(tuple(map(float, line)) for line in optimum(problem))
-    return LogisticModel(
-        tuple(problem.classes), lines, float(problem.l2), problem.fit_intercept, True
-    )
+    return _fit(LogisticModel, problem, solver)
 
 
 def fit_softmax(
@@ -27,10 +48,55 @@ def fit_softmax(
     l2: Scalar = 1.0,
     fit_intercept: bool = True,
     sample_weight: Data | None = None,
+    solver: GradientDescent | None = None,
 ) -> SoftmaxModel:
-    """Softmax regression."""
+    """The wₖ and bₖ that minimise Σ weightᵢ · −log softmax(W·xᵢ + b)_yᵢ + (l2/2)·Σ ‖wₖ‖².
+
+    Weights and intercepts each sum to zero over the classes. The default solver returns the
+    optimum within 1e-9, or raises `SeparationError` or `ConvergenceError`.
+
+    >>> model = fit_softmax([[0, 0], [4, 0], [0, 4]], ["cat", "dog", "ship"])
+    >>> model.predict([[5, 1], [1, 5]])
+    ['dog', 'ship']
+
+    Spec: linear.md#fit_softmax
+    """
     problem = read_problem(X, y, l2, fit_intercept, sample_weight, logistic=False)
-    lines = tuple(tuple(map(float, line)) for line in optimum(problem))
-    return SoftmaxModel(
-        tuple(problem.classes), lines, float(problem.l2), problem.fit_intercept, True
+    return _fit(SoftmaxModel, problem, solver)
+
+
+def _fit(kind: type[Model], problem: Problem, solver: object) -> Model:
+    if solver is None:
+        design = problem.features.design(problem.fit_intercept)
+        lines, converged = [_rounded(line, design) for line in Optimum(problem).lines], True
+    elif isinstance(solver, GradientDescent):
+        lines = list(map(tuple, descend(problem, solver)))
+        converged = _is_optimum(problem, lines)
+    else:
+        raise InputError(f"solver must be None or a GradientDescent, not the {describe(solver)}")
+    options = float(problem.l2), problem.fit_intercept
+    return kind(tuple(problem.classes), tuple(lines), *options, converged)
+
+
+def _rounded(line: list[Fraction], design: Design) -> tuple[Real, ...]:
+    """A line in floats. Far from the origin, its intercept makes up for the rounding exactly."""
+    try:
+        rounded = list(map(float, line))
+    except OverflowError:
+        raise ConvergenceError(
+            "the optimum has a coefficient beyond the range of floats; scale the features"
+        ) from None
+    if sum(abs(rounded[c.place] * c.centre) for c in design.columns) * 2**-52 <= HARMLESS_ROUNDING:
+        return tuple(rounded)
+    lost = (
+        (line[c.place] - Fraction(rounded[c.place])) * Fraction(c.centre) for c in design.columns
     )
+    return *rounded[:INTERCEPT], sum(lost, line[INTERCEPT])
+
+
+def _is_optimum(problem: Problem, lines: list[tuple[Real, ...]]) -> bool:
+    try:
+        optimum = Optimum(problem)
+    except (SeparationError, ConvergenceError):
+        return False
+    return max(optimum.distance([list(map(Fraction, line)) for line in lines])) <= NEAR

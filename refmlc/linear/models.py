@@ -1,38 +1,12 @@
-"""Fitted linear models. Their scores are exact, so no overflow or cancellation sways a decision."""
+"""Fitted linear models. They decide on exact scores, and round only what they return."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import chain
-from typing import NamedTuple
 
-from refmlc.core.exact import divide
-from refmlc.core.inputs import Data, Label, Real, common_scale, in_rows
+from refmlc.core.inputs import Data, Label, Real
 from refmlc.core.inputs.sequences import show
-from refmlc.linear.features import Features, read_features
+from refmlc.linear.features import read_features
 from refmlc.linear.floats import float_sigmoid, float_softmax
-
-
-class Scores(NamedTuple):
-    """The scores of each row, as integers over one scale."""
-
-    rows: list[list[int]]
-    scale: int
-
-    def rounded(self) -> list[list[float]]:
-        return [[divide(score, self.scale) for score in row] for row in self.rows]
-
-    def gaps(self) -> list[list[float]]:
-        """zₖ − max z for each class. A lone score z stands for the two scores (0, z)."""
-        rows = [row if len(row) > 1 else [0, *row] for row in self.rows]
-        tops = map(max, rows)
-        return [[divide(z - top, self.scale) for z in row] for row, top in zip(rows, tops)]
-
-
-def exact_scores(features: Features, lines: Sequence[Sequence[Real]]) -> Scores:
-    """w·x + b for each row x and each line (w, b)."""
-    cells, line_scale = common_scale(list(chain.from_iterable(lines)))
-    rows, row_scale = features.exact_products(in_rows(cells, features.width + 1))
-    return Scores(rows, line_scale * row_scale)
+from refmlc.linear.scores import Scores, exact_scores
 
 
 @dataclass(frozen=True, repr=False)
@@ -43,7 +17,8 @@ class LinearModel:
     """
 
     _classes: tuple[Label, ...]
-    _lines: tuple[tuple[Real, ...], ...]
+    lines: tuple[tuple[Real, ...], ...]
+    """(w, b) for each score. An intercept too long for a float is kept as a Fraction."""
     l2: float
     fit_intercept: bool
     converged: bool
@@ -54,7 +29,7 @@ class LinearModel:
         return list(self._classes)
 
     def _scores(self, X: Data) -> Scores:
-        return exact_scores(read_features(X, width=len(self._lines[0]) - 1), self._lines)
+        return exact_scores(read_features(X, width=len(self.lines[0]) - 1), self.lines)
 
     def _describe(self, *names: str) -> str:
         shown = ("classes", "weights", *names, "l2", "converged")
@@ -69,12 +44,12 @@ class LogisticModel(LinearModel):
     @property
     def weights(self) -> list[float]:
         """w."""
-        return list(map(float, self._lines[0][:-1]))
+        return list(map(float, self.lines[0][:-1]))
 
     @property
     def intercept(self) -> float:
         """b."""
-        return float(self._lines[0][-1])
+        return float(self.lines[0][-1])
 
     def decision_function(self, X: Data) -> list[float]:
         """f(x) for each row."""
@@ -99,12 +74,12 @@ class SoftmaxModel(LinearModel):
     @property
     def weights(self) -> list[list[float]]:
         """wₖ for each class."""
-        return [list(map(float, line[:-1])) for line in self._lines]
+        return [list(map(float, line[:-1])) for line in self.lines]
 
     @property
     def intercepts(self) -> list[float]:
         """bₖ for each class."""
-        return [float(line[-1]) for line in self._lines]
+        return [float(line[-1]) for line in self.lines]
 
     def decision_function(self, X: Data) -> list[list[float]]:
         """fₖ(x) for each row and class."""

@@ -1,33 +1,108 @@
 """The default solver: the optimum to a stated tolerance, or an error that says why not."""
 
+import math
+from fractions import Fraction
+from itertools import chain
+from typing import NamedTuple
 
 from refmlc.core.errors import ConvergenceError
+from refmlc.core.exact import divide
 from refmlc.core.inputs import in_rows
-from refmlc.linear.algebra import moved
+from refmlc.linear.algebra import Vector, moved
 from refmlc.linear.arithmetic import FLOATS, decimals
-from refmlc.linear.newton import newton
+from refmlc.linear.collinearity import Collinearity
+from refmlc.linear.design import Design
+from refmlc.linear.floats import float_softmax
+from refmlc.linear.newton import TOLERANCE, newton
 from refmlc.linear.objective import Objective
 from refmlc.linear.problem import Lines, Problem
+from refmlc.linear.scores import exact_scores
+from refmlc.linear.separation import Separation
+
+ARITHMETICS = [FLOATS, *map(decimals, (40, 120, 360, 720))]
+MOST_DECIMAL_WORK = 80_000_000
+"""The limit on rows × free coefficients × digits."""
+NEAR = 1e-6
+"""How near other coefficients must be, by default, to count as the optimum."""
 
 
-def optimum(problem: Problem) -> Lines:
-    design = problem.features.design(problem.fit_intercept)
-    point = [0.0] * (len(design.columns) * (len(problem.classes) - 1))
-    for arithmetic in (FLOATS, decimals(40), decimals(120)):
+class Distance(NamedTuple):
+    """The largest errors of some coefficients, relative above 1, and of their probabilities."""
+
+    coefficients: float
+    probabilities: float
+
+
+class Optimum:
+    """The minimiser of a problem. Making one raises `SeparationError` or `ConvergenceError`."""
+
+    def __init__(self, problem: Problem) -> None:
+        self.problem, self.collinearity = problem, Collinearity(problem)
+        design = self.collinearity.design
+        if design.columns:
+            scaled = in_rows(_minimise(problem, design), len(design.columns))
+        else:  # X is all zeros, and there is no intercept.
+            scaled = [[] for _ in problem.classes[1:]]
+        if not problem.logistic:
+            scaled.insert(0, [])
+        lines = list(map(design.unscaled, scaled))
+        self.lines = self.collinearity.shortest(lines if problem.logistic else _centred(lines, 0))
+
+    def standard(self, lines: Lines) -> Lines:
+        """Of all the lines with the same probabilities and objective, those that a fit returns."""
+        if not self.problem.logistic:
+            lines = _centred(lines, self.problem.features.width if self.problem.l2 else 0)
+        return self.collinearity.shortest(lines)
+
+    def distance(self, lines: Lines) -> Distance:
+        """How far some lines are from the optimum."""
+        pairs = zip(chain(*self.standard(lines)), chain(*self.lines))
+        coefficients = max(abs(given - best) / max(1, abs(best)) for given, best in pairs)
+        given, best = (
+            chain(*map(float_softmax, exact_scores(self.problem.features, each).gaps()))
+            for each in (lines, self.lines)
+        )
+        probabilities = max(abs(p - q) for p, q in zip(given, best))
+        return Distance(divide(*coefficients.as_integer_ratio()), probabilities)
+
+
+def _centred(lines: Lines, first: int) -> Lines:
+    """The lines, shifted to sum to zero over the classes in each place from `first` on."""
+    means = [
+        sum(column, Fraction(0)) / len(lines) if place >= first else 0
+        for place, column in enumerate(zip(*lines))
+    ]
+    return [[cell - mean for cell, mean in zip(line, means)] for line in lines]
+
+
+def _minimise(problem: Problem, design: Design) -> Vector:
+    """Newton's method in floats, and on from there in longer numbers for as long as those fail."""
+    point, separation = _start(problem, design), Separation(problem, design)
+    for arithmetic in ARITHMETICS:
+        work = len(problem.targets) * len(point) * arithmetic.digits
+        if arithmetic is not FLOATS and work > MOST_DECIMAL_WORK:
+            break
         with arithmetic.context():
             try:
-                point = list(map(arithmetic.number, point))
-                for state, step, _ in newton(Objective(problem, design, arithmetic), point):
+                objective = Objective(problem, design, arithmetic)
+                for state, step, changes in newton(objective, list(map(arithmetic.number, point))):
                     point = state.point
-                point = moved(point, 1, step)
-                break
+                    if not problem.l2:
+                        separation.refuse(objective, point, state.gaps)
+                        separation.refuse(objective, step, changes)
+                return moved(point, 1, step)
             except ArithmeticError:
-                pass
-    else:
-        raise ConvergenceError("no optimum was reached")
-    lines = [design.unscaled(line) for line in in_rows(point, len(design.columns))]
-    if problem.logistic:
-        return lines
-    lines.insert(0, design.unscaled([]))
-    means = [sum(column) / len(lines) for column in zip(*lines)]
-    return [[a - b for a, b in zip(line, means)] for line in lines]
+                digits = arithmetic.digits
+    raise ConvergenceError(
+        f"the objective is too flat for {digits} digits to place its optimum within {TOLERANCE};"
+        " use a larger l2, scale the features, or drop those that others determine"
+    )
+
+
+def _start(problem: Problem, design: Design) -> Vector:
+    """No weights, and the intercepts that give each class its share of the rows."""
+    totals, width = problem.weights.tally(problem.targets), len(design.columns)
+    point = [0.0] * (width * (len(totals) - 1))
+    if problem.fit_intercept:
+        point[::width] = [math.log(totals[k]) - math.log(totals[0]) for k in range(1, len(totals))]
+    return point

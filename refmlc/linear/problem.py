@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from refmlc.core.errors import InputError
 from refmlc.core.inputs import (
-    NON_NEGATIVE,
+    Domain,
     Label,
     Weights,
     read_flag,
@@ -15,7 +15,9 @@ from refmlc.core.inputs import (
     require_same_length,
 )
 from refmlc.core.inputs.sequences import show
-from refmlc.linear.features import Features, read_features
+from refmlc.linear.features import FLOAT, Features, read_features
+
+PENALTY = Domain("a finite number that is not negative", 0.0, FLOAT.high)
 
 Lines = list[list[Fraction]]
 """Exact coefficients (w, b): one line for logistic regression, and one a class for softmax."""
@@ -60,6 +62,6 @@ def read_problem(
         features, weights = features.select(counted), weights.select(counted)
     index = {label: position for position, label in enumerate(classes)}
     targets = [index[labels.values[row]] for row in counted]
-    penalty = Fraction(read_number(l2, "l2", NON_NEGATIVE))
+    penalty = Fraction(read_number(l2, "l2", PENALTY))
     intercept = read_flag(fit_intercept, "fit_intercept")
     return Problem(features, targets, classes, weights, penalty, intercept, logistic)

@@ -1,0 +1,70 @@
+"""Where two classes' scores are equal."""
+
+from fractions import Fraction
+from typing import NamedTuple
+
+from refmlc.core.errors import InputError
+from refmlc.core.exact import rational
+from refmlc.core.inputs import Label, Real, read_label
+from refmlc.core.inputs.sequences import describe, show
+from refmlc.linear.models import LogisticModel, SoftmaxModel
+
+
+class Hyperplane(NamedTuple):
+    """The points x with normal·x + offset = 0."""
+
+    normal: list[float]
+    offset: float
+
+
+def decision_boundary(model: object, i: Label = None, j: Label = None) -> Hyperplane:
+    """The hyperplane fᵢ(x) = fⱼ(x): its normal is wᵢ − wⱼ and its offset bᵢ − bⱼ.
+
+    The model is a softmax, a logistic one, or one-vs-rest over logistic ones. With two classes,
+    i and j default to the second and the first, which gives a logistic model's own w and b.
+
+    >>> from refmlc import fit_softmax
+    >>> model = fit_softmax([[0], [2], [4]], ["low", "middle", "high"])
+    >>> normal, offset = decision_boundary(model, "high", "low")
+    >>> round(-offset / normal[0], 9)
+    2.0
+
+    Spec: linear.md#decision_boundary
+    """
+    lines = _lines_by_class(model)
+    classes = list(lines)
+    if i is None and j is None and len(classes) == 2:
+        j, i = classes
+    first, second = _read_class(i, "i", classes), _read_class(j, "j", classes)
+    if first == second:
+        raise InputError(f"i and j are both {show(first)}, but a boundary needs two classes")
+    pairs = zip(lines[first], lines[second])
+    *normal, offset = (rational(Fraction(a) - Fraction(b)).rounded() for a, b in pairs)
+    return Hyperplane(normal, offset)
+
+
+def _lines_by_class(model: object) -> dict[Label, tuple[Real, ...]]:
+    if isinstance(model, SoftmaxModel):
+        return dict(zip(model.classes, model.lines))
+    if isinstance(model, LogisticModel):
+        [line] = model.lines
+        return dict(zip(model.classes, [(0.0,) * len(line), line]))
+    # One-vs-rest is built on this package, so it is known here by its name and not imported.
+    if type(model).__name__ == "OneVsRestModel":
+        classes, parts = (getattr(model, name) for name in ("classes", "models"))
+        if all(isinstance(part, LogisticModel) for part in parts):
+            return {label: part.lines[0] for label, part in zip(classes, parts)}
+    raise InputError(
+        "model must come from fit_logistic, fit_softmax, or fit_one_vs_rest over fit_logistic,"
+        f" but is the {describe(model)}"
+    )
+
+
+def _read_class(value: object, name: str, classes: list[Label]) -> Label:
+    """A class by its label; or by its position, if the labels are text and cannot be mistaken."""
+    label = None if value is None else read_label(value, name)
+    if isinstance(classes[0], str) and isinstance(label, int) and 0 <= label < len(classes):
+        return classes[label]
+    if label not in classes:
+        raise InputError(f"{name} is {show(label)}, but must be one of the classes {show(classes)}")
+    return label
