@@ -11,9 +11,8 @@ from refmlc.core.errors import InputError
 from refmlc.core.inputs import Data, read_callable, read_numbers, read_weights
 from refmlc.core.inputs.sequences import Item, describe
 from refmlc.linear import fit_logistic, fit_softmax
-from refmlc.linear.features import Features, read_features
+from refmlc.linear.features import FLOAT, Features, read_features
 from refmlc.multiclass.fitted import Binary, Constant, Fitted, offered
-from refmlc.multiclass.scores import bounded
 
 Learner = Callable[..., object]
 """(X, y) -> model. It is also given `sample_weight=` when the strategy is."""
@@ -113,11 +112,11 @@ def read_training(
         read_callable(progress, "progress")
     if sample_weight is None:
         return Training(features, None, b"\1" * len(features), learner, executor, progress)
-    numbers = read_numbers(sample_weight, "sample_weight")
+    numbers = read_numbers(sample_weight, "sample_weight", FLOAT)
     counted = bytes(map(bool, read_weights(numbers, len(features), "X").each()))
     if 0 in counted:
         features = features.select(list(compress(range(len(features)), counted)))
-    weights = list(map(bounded, compress(numbers, counted)))
+    weights = list(map(float, compress(numbers, counted)))
     return Training(features, weights, counted, learner, executor, progress)
 
 

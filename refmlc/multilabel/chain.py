@@ -9,13 +9,11 @@ from refmlc.linear import fit_logistic
 from refmlc.linear.features import Features
 from refmlc.multiclass.training import Executor, Learner, Problem, Progress, read_training
 from refmlc.multilabel.labelwise import LabelwiseModel, Question
-from refmlc.multilabel.tagging import Columns, read_columns, read_tags, require_every_label
+from refmlc.multilabel.tagging import Columns, Tags, read_columns, read_tags, require_every_label
 
 
-def read_order(order: object, n_labels: int, name: str = "order") -> Columns:
-    """The order of a chain: every column of Y once. By default, from first to last."""
-    if order is None:
-        return tuple(range(n_labels))
+def read_order(order: object, name: str, n_labels: int) -> Columns:
+    """The order of a chain: every column of Y once."""
     columns = read_columns(order, name, n_labels)
     require_every_label(columns, name, n_labels)
     return columns
@@ -53,6 +51,14 @@ class ClassifierChainModel(LabelwiseModel):
         return [by_label[label] for label in range(self.n_labels)]
 
 
+def train_chain(task: Tags, order: object, scores_for: str = "") -> ClassifierChainModel:
+    """One chain, in column order unless another is given."""
+    n_labels = task.Y.width
+    columns = read_order(range(n_labels) if order is None else order, "order", n_labels)
+    links = task.training.fit_binary(chain_problems(task.Y, columns), scores_for)
+    return ClassifierChainModel(*task.shape, links, columns)
+
+
 def fit_classifier_chain(
     X: Data,
     Y: Data,
@@ -72,6 +78,4 @@ def fit_classifier_chain(
     Spec: multilabel.md#fit_classifier_chain
     """
     task = read_tags(Y, read_training(X, learner, sample_weight, executor, progress))
-    columns = read_order(order, task.Y.width)
-    links = task.training.fit_binary(chain_problems(task.Y, columns))
-    return ClassifierChainModel(*task.shape, links, columns)
+    return train_chain(task, order)

@@ -29,7 +29,7 @@ def read_orders(orders: object, n_chains: object, n_labels: int, draw: Draw) -> 
     if n_chains is not None:
         raise InputError("orders already says how many chains there are; leave out n_chains")
     return [
-        read_order(order, n_labels, f"orders[{index}]")
+        read_order(order, f"orders[{index}]", n_labels)
         for index, order in enumerate(read_sequence(orders, "orders"))
     ]
 

@@ -12,7 +12,7 @@ from refmlc.core.inputs.sequences import Item
 from refmlc.linear import fit_logistic
 from refmlc.linear.features import Features
 from refmlc.multiclass.training import Executor, Learner, Progress, read_training
-from refmlc.multilabel.chain import ClassifierChainModel, chain_problems, read_order
+from refmlc.multilabel.chain import ClassifierChainModel, train_chain
 from refmlc.multilabel.inference import (
     Conditionals,
     Joint,
@@ -121,7 +121,5 @@ def fit_probabilistic_chain(
             f"Y has {task.Y.width} labels, but exact inference visits 2^L label sets and takes at"
             f" most {MOST_EXACT_LABELS} labels; search with a beam instead, such as beam=10"
         )
-    columns = read_order(order, task.Y.width)
-    links = task.training.fit_binary(chain_problems(task.Y, columns), "a probabilistic chain")
-    chain = ClassifierChainModel(*task.shape, links, columns)
+    chain = train_chain(task, order, "a probabilistic chain")
     return ProbabilisticChainModel(*task.shape, chain, metric, width)

@@ -1,0 +1,40 @@
+"""Real data: wrong test cells as scikit-learn 1.9.1 counts them when it is run to convergence."""
+
+import runpy
+from pathlib import Path
+
+import pytest
+
+pytestmark = pytest.mark.slow
+
+ROOT = Path(__file__).parents[2]
+
+
+@pytest.fixture(scope="module")
+def script():
+    pytest.importorskip("river")
+    return runpy.run_path(ROOT / "docs/examples/compare_strategies.py")
+
+
+@pytest.fixture(scope="module")
+def yeast(script):
+    return script["load_yeast"]()
+
+
+@pytest.mark.parametrize(
+    ("name", "wrong"),
+    [("Binary relevance", "2,706"), ("Classifier chain", "2,831"), ("Label powerset", "3,071")],
+)
+def test_wrong_cells_on_yeast(script, yeast, name, wrong):
+    *_, line = script["compare"]([name], *yeast)
+    assert line.startswith(f"| {name} | {wrong} |")
+    without_time = line.rsplit("|", 2)[0]
+    assert without_time in (ROOT / "docs/strategies.md").read_text(encoding="utf-8")
+
+
+def test_the_comparison_runs_every_strategy_with_progress(script, yeast, capsys):
+    corner = [[row[:4] for row in matrix[:40]] for matrix in yeast]
+    names = list(script["STRATEGIES"])
+    _, _, *lines = script["compare"](names, *corner)
+    assert [line.split(" | ")[0] for line in lines] == [f"| {name}" for name in names]
+    assert "Stacking: 8/8 fits\n" in capsys.readouterr().err
