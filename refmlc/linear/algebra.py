@@ -18,7 +18,8 @@ SHORTEST_FOR_DISTANCES = 24
 
 def dot(left: Iterable[float], right: Iterable[float]) -> float:
     """Σ leftᵢ · rightᵢ."""
-    return sum(map(mul, left, right))
+    total: float = sum(map(mul, left, right))
+    return total
 
 
 def moved(start: Vector, length: float, direction: Vector) -> Vector:

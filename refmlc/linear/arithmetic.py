@@ -7,13 +7,16 @@ annotations say `float` for either.
 import decimal
 import math
 from collections.abc import Callable
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager, nullcontext, suppress
 from decimal import Decimal
 from fractions import Fraction
 from operator import truediv
-from typing import NamedTuple, cast
+from typing import NamedTuple, TypeVar, cast
 
-from refmlc.core.transcendental import _context, to_decimal
+from refmlc.core.errors import ConvergenceError
+from refmlc.core.transcendental import _context, exp, to_decimal
+
+Result = TypeVar("Result")
 
 
 class PrecisionLost(ArithmeticError):
@@ -49,7 +52,26 @@ def decimals(digits: int) -> Arithmetic:
     def norm(*parts: Decimal) -> Decimal:
         return sum((part * part for part in parts), Decimal(0)).sqrt()
 
-    operations = cast(list[Callable[..., float]], [to_decimal, Decimal, Decimal.exp, norm])
-    ratio, from_float, exp, length = operations
+    operations = cast(list[Callable[..., float]], [to_decimal, Decimal, exp, norm])
+    ratio, from_float, exponential, length = operations
     epsilon, underflow = (cast(float, Decimal(f"1e{power}")) for power in (1 - digits, -9999))
-    return Arithmetic(digits, ratio, from_float, exp, length, epsilon, underflow)
+    return Arithmetic(digits, ratio, from_float, exponential, length, epsilon, underflow)
+
+
+ARITHMETICS = [FLOATS, *map(decimals, (40, 120, 360, 720))]
+MOST_DECIMAL_WORK = 80_000_000
+"""The limit on rows × coefficients × digits."""
+
+
+def with_enough_digits(size: int, job: Callable[[Arithmetic], Result]) -> Result:
+    """The result of a job on rows × coefficients = `size`, in the shortest numbers that do."""
+    for arithmetic in ARITHMETICS:
+        if arithmetic is not FLOATS and size * arithmetic.digits > MOST_DECIMAL_WORK:
+            break
+        with arithmetic.context(), suppress(ArithmeticError):
+            return job(arithmetic)
+        digits = arithmetic.digits
+    raise ConvergenceError(
+        f"the objective is too flat for {digits} digits to place its optimum;"
+        " use a larger l2, scale the features, or drop those that others nearly determine"
+    )

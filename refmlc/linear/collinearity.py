@@ -8,15 +8,14 @@ import math
 from fractions import Fraction
 
 from refmlc.linear.algebra import Vector, cholesky, dot, moved
-from refmlc.linear.arithmetic import FLOATS, decimals
-from refmlc.linear.design import INTERCEPT, Design
+from refmlc.linear.arithmetic import FLOATS, Arithmetic, PrecisionLost, decimals, with_enough_digits
+from refmlc.linear.design import INTERCEPT, Column, Design
 from refmlc.linear.problem import Lines, Problem
 
 # A relation between columns holds when it fails by no more than some roundings of their cells,
-# and in no row by more than a small share of that row's terms.
+# and in no row by more than one part in ROW_SHARE of that row's terms.
 ROUNDINGS = 16
-ROW_SHARE = 1e-7
-SMALLEST_TERM = 1e-11
+ROW_SHARE = 10_000_000
 
 
 class Collinearity:
@@ -27,38 +26,40 @@ class Collinearity:
         self.whole = self.design = problem.features.design(problem.fit_intercept)
         self.relations: list[Vector] = []
         if not problem.l2:
-            self._find_relations()
+            size = len(problem.targets) * len(self.whole.columns)
+            independent, self.relations = with_enough_digits(size, self._sort_columns)
+            if self.relations:
+                self.design = Design(independent, self.whole.width)
 
-    def _find_relations(self) -> None:
+    def _sort_columns(self, arithmetic: Arithmetic) -> tuple[list[Column], list[Vector]]:
         """Gram-Schmidt, on columns that each carry the mix of original columns that they are."""
-        columns = [column.scaled(FLOATS) for column in self.whole.columns]
-        count = len(self.problem.targets)
+        columns = [column.scaled(arithmetic) for column in self.whole.columns]
+        count, number = len(self.problem.targets), arithmetic.from_float
+        # A scaled cell is below 2, and was rounded before it was centred.
+        margin = ROUNDINGS * FLOATS.epsilon * math.sqrt(count)
+        roundings = [number(margin * (2 + abs(c.centre) / c.scale)) for c in self.whole.columns]
+        noise = arithmetic.ratio(1, 10 ** (arithmetic.digits * 3 // 4))
         basis: list[Vector] = []
-        independent = []
+        independent, relations = [], []
         for index, cells in enumerate(columns):
-            rest = [*cells, *(float(index == other) for other in range(len(columns)))]
+            rest = [*cells, *(number(index == other) for other in range(len(columns)))]
             for unit in basis:
                 if share := dot(rest[:count], unit):
                     rest = moved(rest, -share, unit)
-            length, mix = math.hypot(*rest[:count]), rest[count:]
-            floor = SMALLEST_TERM * max(map(abs, mix))
-            mix = [term if abs(term) > floor else 0.0 for term in mix]
-            if length <= self._rounding(mix) and _holds_in_each_row(mix, columns):
-                self.relations.append(mix)
-                continue
+            length, floor = arithmetic.norm(*rest[:count]), noise * max(map(abs, rest[count:]))
+            mix = [term if abs(term) > floor else 0 * term for term in rest[count:]]
+            if length <= dot(map(abs, mix), roundings):
+                if _holds_in_each_row(mix, columns):
+                    relations.append(mix)
+                    continue
+                if length <= floor:
+                    raise PrecisionLost
             independent.append(self.whole.columns[index])
-            if length:
-                basis.append([cell / length for cell in rest])
-        if self.relations:
-            self.design = Design(independent, self.whole.width)
-
-    def _rounding(self, mix: Vector) -> float:
-        sizes = [2 + abs(column.centre) / column.scale for column in self.whole.columns]
-        rows = math.sqrt(len(self.problem.targets))
-        return ROUNDINGS * FLOATS.epsilon * rows * dot(map(abs, mix), sizes)
+            basis.append([cell / length for cell in rest])
+        return independent, relations
 
     def shortest(self, lines: Lines) -> Lines:
-        """The lines with the same scores as these, and the least ‖w‖. A penalty leaves no choice."""
+        """The lines with the same scores as these and the least ‖w‖, if there is no penalty."""
         if self.problem.l2:
             return lines
         lines = list(map(self._without_constants, lines))
@@ -96,5 +97,5 @@ def _holds_in_each_row(mix: Vector, columns: list[tuple[float, ...]]) -> bool:
     largest = [max(map(abs, row)) for row in zip(*terms)]
     typical = sorted(largest)[len(largest) // 2]
     return all(
-        abs(sum(row)) <= ROW_SHARE * max(size, typical) for row, size in zip(zip(*terms), largest)
+        abs(sum(row)) * ROW_SHARE <= max(size, typical) for row, size in zip(zip(*terms), largest)
     )

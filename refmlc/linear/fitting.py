@@ -99,4 +99,4 @@ def _is_optimum(problem: Problem, lines: list[tuple[Real, ...]]) -> bool:
         optimum = Optimum(problem)
     except (SeparationError, ConvergenceError):
         return False
-    return max(optimum.distance([list(map(Fraction, line)) for line in lines])) <= NEAR
+    return max(optimum.distance([[Fraction(cell) for cell in line] for line in lines])) <= NEAR

@@ -4,14 +4,14 @@ A small gradient proves nothing, since separable or badly scaled data has one fa
 """
 
 import random
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain
 from operator import truediv
 
-from refmlc.linear.algebra import Vector, dot, moved
+from refmlc.linear.algebra import Vector, moved
 from refmlc.linear.arithmetic import PrecisionLost
 from refmlc.linear.objective import ByClass, Objective, State
-from refmlc.linear.systems import Systems
+from refmlc.linear.systems import Enough, Systems
 
 TOLERANCE = 1e-9
 MOST_STEPS_A_DIGIT = 6
@@ -29,8 +29,7 @@ def newton(objective: Objective, point: Vector) -> Iterator[tuple[State, Vector,
         systems.move_to(state)
         downhill = [-slope for slope in state.gradient()]
         # The nearer the optimum, the more a precise step is worth.
-        wanted = min(max(size, 1e-5), 1e-2)
-        step, residual = systems.solve(downhill, lambda _, share, wanted=wanted: share <= wanted)
+        step, residual = systems.solve(downhill, _shrunk_to(min(max(size, 1e-5), 1e-2)))
         changes = objective.gaps(step)
         yield state, step, changes
         size, earlier = _size(state, step, changes), size
@@ -46,24 +45,19 @@ def newton(objective: Objective, point: Vector) -> Iterator[tuple[State, Vector,
     raise PrecisionLost
 
 
+def _shrunk_to(wanted: float) -> Enough:
+    return lambda _, share: share <= wanted
+
+
 def _size(state: State, step: Vector, changes: ByClass) -> float:
     """The most that a step moves a score or a coefficient, relative to those that exceed 1."""
-    objective = state.objective
-    number = objective.arithmetic.from_float
-    size = _relative(list(chain(*changes)), list(chain(*state.gaps)))
+    size = _relative(chain(*changes), chain(*state.gaps))
     if size > TOLERANCE:
         return size
-    scales = [number(column.scale) for column in objective.design.columns]
-    centres = [number(column.centre) for column in objective.design.columns]
-
-    def unscaled(point: Vector) -> Vector:
-        lines = [list(map(truediv, line, scales)) for line in objective.lines(point)]
-        return [*chain(*lines), *(line[0] - dot(line, centres) for line in lines)]
-
-    return max(size, _relative(unscaled(step), unscaled(state.point)))
+    return max(size, _relative(*map(state.objective.coefficients, (step, state.point))))
 
 
-def _relative(changes: Vector, values: Vector) -> float:
+def _relative(changes: Iterable[float], values: Iterable[float]) -> float:
     shares = [abs(change) / (1 + abs(value)) for change, value in zip(changes, values)]
     if not sum(shares) >= 0:  # An overflow has left a NaN.
         raise PrecisionLost
@@ -81,7 +75,11 @@ def _doubt(systems: Systems, state: State, residual: Vector) -> float:
     def solved(left: Vector, _: float = 0) -> bool:
         return arithmetic.norm(*map(truediv, left, errors)) <= 0.1
 
-    step, left = systems.solve([e * arithmetic.from_float(4 * draw() - 2) for e in errors], solved)
+    def scattered(sizes: Vector) -> Vector:
+        return [size * arithmetic.from_float(4 * draw() - 2) for size in sizes]
+
+    step, left = systems.solve(scattered(errors), solved)
+    step = moved(step, arithmetic.epsilon, scattered(state.point))  # The point is rounded too.
     return _size(state, step, state.objective.gaps(step)) if solved(left) else 1.0
 
 

@@ -35,7 +35,7 @@ class Objective:
         self.design, self.arithmetic = design, arithmetic
         self.rows, self.columns, self.lengths = design.tables(arithmetic)
         self.targets, self.count = problem.targets, len(problem.classes)
-        self.width = len(design.columns)
+        self.width, self.logistic = len(design.columns), problem.logistic
         total = problem.weights.total
         self.weights = [arithmetic.ratio(weight, total) for weight in problem.weights.each()]
         self.zeros = [arithmetic.number(0)] * len(self.targets)
@@ -49,6 +49,20 @@ class Objective:
     def lines(self, point: Vector) -> list[Vector]:
         return in_rows(point, self.width)
 
+    def coefficients(self, point: Vector) -> Vector:
+        """The weights and intercepts, in the units of X, that a fit would return for a point."""
+        lines, number = self.lines(point), self.arithmetic.from_float
+        if not self.logistic:
+            means = self._mean_line(lines)
+            lines = [means, *(list(map(sub, line, means)) for line in lines)]
+        scales = [number(column.scale) for column in self.design.columns]
+        centres = [number(column.centre) for column in self.design.columns]
+        lines = [list(map(truediv, line, scales)) for line in lines]
+        return [*chain(*lines), *(line[0] - dot(line, centres) for line in lines)]
+
+    def _mean_line(self, lines: list[Vector]) -> Vector:
+        return [total / self.count for total in summed(lines)]
+
     def gaps(self, point: Vector) -> ByClass:
         """zₖ − z_y: how far each class's score lies above that of the row's own class."""
         scores = [self.zeros, *map(self.rows.times, self.lines(point))]
@@ -58,7 +72,7 @@ class Objective:
     def pull(self, point: Vector) -> Vector:
         """The gradient of the penalty: l2·(wₖ − mean w)."""
         lines = self.lines(point)
-        means = [total / self.count for total in summed(lines)]
+        means = self._mean_line(lines)
         return [
             penalty * (cell - mean)
             for line in lines

@@ -5,23 +5,19 @@ from fractions import Fraction
 from itertools import chain
 from typing import NamedTuple
 
-from refmlc.core.errors import ConvergenceError
 from refmlc.core.exact import divide
 from refmlc.core.inputs import in_rows
 from refmlc.linear.algebra import Vector, moved
-from refmlc.linear.arithmetic import FLOATS, decimals
+from refmlc.linear.arithmetic import Arithmetic, with_enough_digits
 from refmlc.linear.collinearity import Collinearity
 from refmlc.linear.design import Design
 from refmlc.linear.floats import float_softmax
-from refmlc.linear.newton import TOLERANCE, newton
+from refmlc.linear.newton import newton
 from refmlc.linear.objective import Objective
 from refmlc.linear.problem import Lines, Problem
 from refmlc.linear.scores import exact_scores
 from refmlc.linear.separation import Separation
 
-ARITHMETICS = [FLOATS, *map(decimals, (40, 120, 360, 720))]
-MOST_DECIMAL_WORK = 80_000_000
-"""The limit on rows × free coefficients × digits."""
 NEAR = 1e-6
 """How near other coefficients must be, by default, to count as the optimum."""
 
@@ -57,7 +53,7 @@ class Optimum:
     def distance(self, lines: Lines) -> Distance:
         """How far some lines are from the optimum."""
         pairs = zip(chain(*self.standard(lines)), chain(*self.lines))
-        coefficients = max(abs(given - best) / max(1, abs(best)) for given, best in pairs)
+        coefficients = max(abs(given - best) / max(Fraction(1), abs(best)) for given, best in pairs)
         given, best = (
             chain(*map(float_softmax, exact_scores(self.problem.features, each).gaps()))
             for each in (lines, self.lines)
@@ -78,25 +74,18 @@ def _centred(lines: Lines, first: int) -> Lines:
 def _minimise(problem: Problem, design: Design) -> Vector:
     """Newton's method in floats, and on from there in longer numbers for as long as those fail."""
     point, separation = _start(problem, design), Separation(problem, design)
-    for arithmetic in ARITHMETICS:
-        work = len(problem.targets) * len(point) * arithmetic.digits
-        if arithmetic is not FLOATS and work > MOST_DECIMAL_WORK:
-            break
-        with arithmetic.context():
-            try:
-                objective = Objective(problem, design, arithmetic)
-                for state, step, changes in newton(objective, list(map(arithmetic.number, point))):
-                    point = state.point
-                    if not problem.l2:
-                        separation.refuse(objective, point, state.gaps)
-                        separation.refuse(objective, step, changes)
-                return moved(point, 1, step)
-            except ArithmeticError:
-                digits = arithmetic.digits
-    raise ConvergenceError(
-        f"the objective is too flat for {digits} digits to place its optimum within {TOLERANCE};"
-        " use a larger l2, scale the features, or drop those that others determine"
-    )
+
+    def attempt(arithmetic: Arithmetic) -> Vector:
+        nonlocal point
+        objective = Objective(problem, design, arithmetic)
+        for state, step, changes in newton(objective, list(map(arithmetic.number, point))):
+            point = state.point
+            if not problem.l2:
+                separation.refuse(objective, point, state.gaps)
+                separation.refuse(objective, step, changes)
+        return moved(point, 1, step)
+
+    return with_enough_digits(len(problem.targets) * len(point), attempt)
 
 
 def _start(problem: Problem, design: Design) -> Vector:

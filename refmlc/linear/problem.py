@@ -41,10 +41,13 @@ def read_problem(
     l2: object,
     fit_intercept: object,
     sample_weight: object,
-    *,
     logistic: bool,
+    advice: str = "use fit_softmax or fit_one_vs_rest",
 ) -> Problem:
-    """A problem without its rows of weight 0, or the classes that only those rows have."""
+    """A problem without its rows of weight 0, or the classes that only those rows have.
+
+    `advice` says what to do about more classes than logistic regression takes.
+    """
     features, labels = read_features(X), read_labels(y, "y")
     require_same_length("X", len(features), "y", len(labels.values))
     weights = read_weights(sample_weight, len(features), "X")
@@ -55,7 +58,7 @@ def read_problem(
     if logistic and len(classes) > 2:
         raise InputError(
             f"y has {len(classes)} classes, {show(classes)}, but logistic regression is for two;"
-            " use fit_softmax or fit_one_vs_rest"
+            f" {advice}"
         )
     counted = list(weights.counted(range(len(features))))
     if len(counted) < len(features):

@@ -10,16 +10,26 @@ from fractions import Fraction
 from functools import cached_property
 from itertools import chain
 from operator import mul
+from typing import NamedTuple
 
 from refmlc.core.errors import SeparationError
+from refmlc.core.exact import rational
 from refmlc.core.inputs import common_scale, in_rows
-from refmlc.core.inputs.sequences import show
 from refmlc.linear.algebra import Vector
 from refmlc.linear.design import Design
 from refmlc.linear.objective import ByClass, Objective
 from refmlc.linear.problem import Lines, Problem
 
 Integers = list[int]
+
+MOST_SHOWN = 6
+
+
+class Direction(NamedTuple):
+    """Exact coefficients, in a model's shape, along which the loss falls for ever."""
+
+    weights: list[Fraction] | Lines
+    intercept: Fraction | list[Fraction]
 
 
 class Separation:
@@ -94,21 +104,27 @@ class Separation:
         if problem.logistic:
             lines = [[second - first for first, second in zip(*lines)]]
         largest = max(abs(weight) for line in lines for weight in line[:-1])
-        exact: Lines = [[cell / largest for cell in line] for line in lines]
-        weights = [list(map(float, line[:-1])) for line in exact]
-        intercepts = [float(line[-1]) for line in exact]
-        way = (weights[0], intercepts[0]) if problem.logistic else (weights, intercepts)
-        error = SeparationError(
-            f"the classes are separable, so with l2=0 there is no optimum: along weights"
-            f" {show(way[0])} and intercept {show(way[1])}, the loss falls for ever on {separated}"
-            f" of {len(problem.targets)} rows and rises on none. Use a positive l2"
-        )
-        vars(error)["direction"] = (
-            (exact[0][:-1], exact[0][-1])
+        weights = [[weight / largest for weight in line[:-1]] for line in lines]
+        intercepts = [line[-1] / largest for line in lines]
+        way = (
+            Direction(weights[0], intercepts[0])
             if problem.logistic
-            else ([line[:-1] for line in exact], [line[-1] for line in exact])
+            else Direction(weights, intercepts)
         )
+        error = SeparationError(
+            "the classes are separable, so with l2=0 there is no optimum: along weights"
+            f" {_shown(way.weights)} and intercept {_shown(way.intercept)}, the loss falls for ever"
+            f" on {separated} of {len(problem.targets)} rows and rises on none. Use a positive l2"
+        )
+        vars(error)["direction"] = way
         return error
+
+
+def _shown(value: Fraction | list[Fraction] | Lines) -> str:
+    if isinstance(value, Fraction):
+        return f"{rational(value).rounded():.6g}"
+    more = ", ..." if len(value) > MOST_SHOWN else ""
+    return f"[{', '.join(map(_shown, value[:MOST_SHOWN]))}{more}]"
 
 
 def _leverage(effect_and_move: tuple[int, Integers]) -> Fraction:

@@ -22,6 +22,9 @@ from refmlc.linear.algebra import (
 )
 from refmlc.linear.objective import Objective, State, summed
 
+Enough = Callable[[Vector, float], bool]
+"""Whether to stop, given a residual and its square as a share of the first one's."""
+
 DIAGONAL, BY_CLASS, WHOLE = range(3)
 FREE_ITERATIONS = 8
 MOST_ITERATIONS = 250
@@ -51,10 +54,8 @@ class Systems:
             self.level, self.inverse = level, self._inverse(level)
             self.credit = FREE_ITERATIONS if paid else self.credit
 
-    def solve(
-        self, right: Vector, enough: Callable[[Vector, float], bool]
-    ) -> tuple[Vector, Vector]:
-        """A solution and its residual. `enough` is asked about a residual and its squared share."""
+    def solve(self, right: Vector, enough: Enough) -> tuple[Vector, Vector]:
+        """A solution and its residual."""
         if self.exact:
             return self.inverse(right), [0 * cell for cell in right]
         attempts = conjugate_gradients(self.state.hessian_times, self.inverse, right)
