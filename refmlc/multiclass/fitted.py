@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from fractions import Fraction
 from typing import Self
 
 from refmlc.core.errors import InputError
@@ -23,10 +22,11 @@ from refmlc.core.inputs import (
 )
 from refmlc.core.inputs.sequences import describe, show
 from refmlc.linear.features import Features
-from refmlc.linear.floats import float_sigmoid, float_softmax
-from refmlc.multiclass.scores import bounded, chance_of, log_odds
+from refmlc.linear.floats import float_softmax
+from refmlc.multiclass.scores import bounded
 
-SAME_PROBABILITY = 1e-12
+Table = list[list[float]]
+"""For each target, a number for each row."""
 
 
 def offered(features: Features, built_in: bool) -> Features | list[list[float]]:
@@ -89,8 +89,8 @@ class Fitted:
     def choices(self, features: Features) -> list[int]:
         """The target of each row: the model's own prediction, or else its first best score."""
         if not self.has("predict"):
-            ranked = self._scores if self.has("decision_function") else self.distributions
-            return [row.index(max(row)) for row in ranked(features)]
+            ranked = self.scores if self.has("decision_function") else self.probabilities
+            return [row.index(max(row)) for row in zip(*ranked(features))]
         targets: dict[Label, int] = {k: k for k in range(len(self.columns))}
         with self._answer("predict", features) as (answer, name):
             chosen, distinct = read_labels(answer, name)
@@ -98,29 +98,35 @@ class Fitted:
                 raise InputError(f"{name} holds {show(distinct)}, not {show([*targets])}")
         return [targets[label] for label in chosen]
 
-    def distributions(self, features: Features) -> list[list[float]]:
-        """The probability of each target: the model's own, or else the softmax of its scores."""
+    def scores(self, features: Features) -> Table:
+        """The model's decision function. A lone score f stands for the two scores (0, f)."""
+        return self._table("decision_function", features, EXTENDED, lambda on: [0.0] * len(on))
+
+    def probabilities(self, features: Features) -> Table:
+        """The model's own probabilities, or else the softmax of its scores."""
         self.require_scores("a probability")
         if self.has("predict_proba"):
-            return self._table("predict_proba", features, PROBABILITY, lambda on: 1 - on)
-        return list(map(float_softmax, self._scores(features)))
-
-    def _scores(self, features: Features) -> list[list[float]]:
-        return self._table("decision_function", features, EXTENDED, lambda _: 0.0)
+            return self._table("predict_proba", features, PROBABILITY, _complements)
+        return list(map(list, zip(*map(float_softmax, zip(*self.scores(features))))))
 
     def _table(
-        self, method: str, features: Features, domain: Domain, first: Callable[[Real], Real]
-    ) -> list[list[float]]:
-        """A number for each target. Of two targets, a flat answer is about the second."""
+        self,
+        method: str,
+        features: Features,
+        domain: Domain,
+        first_from_second: Callable[[list[Real]], list[Real]],
+    ) -> Table:
         with self._answer(method, features) as (answer, name):
             if len(self.columns) == 2 and not holds_rows(answer):
-                rows = [[first(second), second] for second in read_numbers(answer, name, domain)]
+                second = read_numbers(answer, name, domain)
+                table = [first_from_second(second), second]
             else:
-                rows = read_matrix(answer, name, domain).rows
-                require_same_length(f"{name}[0]", len(rows[0]), "classes", len(self.columns))
-            if domain is PROBABILITY:
-                require_distribution(rows, lambda index: f"{name}[{index}]")
-        return [[bounded(row[column]) for column in self.columns] for row in rows]
+                matrix = read_matrix(answer, name, domain)
+                require_same_length(f"{name}[0]", matrix.width, "classes", len(self.columns))
+                if domain is PROBABILITY:
+                    require_distribution(matrix.rows, lambda index: f"{name}[{index}]")
+                table = list(map(matrix.column, range(matrix.width)))
+        return [bounded(table[column]) for column in self.columns]
 
     @contextmanager
     def _answer(self, method: str, features: Features) -> Iterator[tuple[list[object], str]]:
@@ -132,37 +138,8 @@ class Fitted:
             yield items, name
 
 
-class Binary(Fitted):
-    """A learner's model of the targets 0 and 1."""
-
-    def scores(self, features: Features) -> list[float]:
-        """f(x): the decision function, or else the log odds."""
-        self.require_scores("a score")
-        if self.has("decision_function"):
-            return [bounded(on - off) for off, on in self._scores(features)]
-        return [log_odds(off, on) for off, on in self.distributions(features)]
-
-    def decisions(self, features: Features) -> list[int]:
-        """1 where f(x) ≥ 0. A model without scores decides for itself."""
-        if self.has_scores:
-            return [int(score >= 0) for score in self.scores(features)]
-        return self.choices(features)
-
-    def probabilities(self, features: Features) -> list[float]:
-        """P(1∣x)."""
-        return [on for _, on in self.distributions(features)]
-
-    def chances(self, features: Features) -> list[Fraction]:
-        """P(1∣x) to decide on. Where it is the rounded σ(f), it is taken from f, which has more."""
-        if not self.has("decision_function"):
-            return list(map(Fraction, self.probabilities(features)))
-        scores = self.scores(features)
-        if self.built_in:
-            return list(map(chance_of, scores))
-        return [
-            chance_of(score) if abs(float_sigmoid(score) - on) < SAME_PROBABILITY else Fraction(on)
-            for score, on in zip(scores, self.probabilities(features))
-        ]
+def _complements(probabilities: list[Real]) -> list[Real]:
+    return [1 - probability for probability in probabilities]
 
 
 @contextmanager

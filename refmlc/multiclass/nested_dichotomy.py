@@ -1,15 +1,17 @@
 """Nested dichotomies: a tree of binary models, with a class at each leaf."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
 from refmlc.core.errors import InputError
-from refmlc.core.inputs import Data, Label, plain, read_label, read_sequence
+from refmlc.core.inputs import Data, Label, common_scale, plain, read_label, read_sequence
 from refmlc.core.inputs.sequences import is_collection, show
 from refmlc.linear import fit_logistic
+from refmlc.multiclass.answers import Answers
 from refmlc.multiclass.draws import read_seed, shuffled
-from refmlc.multiclass.splits import Reduction, Split, by_row, read_classes
+from refmlc.multiclass.splits import Reduction, Split, read_classes
 from refmlc.multiclass.training import Executor, Learner, Progress, read_training
 
 
@@ -25,14 +27,22 @@ def balanced_splits(classes: Sequence[int]) -> list[Split]:
     return [Split(left, right), *balanced_splits(left), *balanced_splits(right)]
 
 
-def leaf_probabilities(splits: Sequence[Split], chances: Sequence[Fraction]) -> list[Fraction]:
-    """For each class, the product of the probabilities of the branches that lead to it."""
-    leaves = [Fraction(1)] * (len(splits) + 1)
-    for split, chance in zip(splits, chances):
-        for side, probability in zip(split, (1 - chance, chance)):
+def leaf_probabilities(
+    splits: Sequence[Split], chances: Sequence[Fraction]
+) -> tuple[list[int], int]:
+    """For each class, the product of the branches that lead to it, over one denominator.
+
+    >>> leaf_probabilities(balanced_splits([0, 1, 2]), [Fraction(1, 2), Fraction(1, 4)])
+    ([8, 6, 2], 16)
+    """
+    scaled, one = common_scale(chances)
+    paths: list[list[int]] = [[] for _ in range(len(splits) + 1)]
+    for split, chance in zip(splits, scaled):
+        for side, probability in zip(split, (one - chance, chance)):
             for k in side:
-                leaves[k] *= probability
-    return leaves
+                paths[k].append(probability)
+    depth = max(map(len, paths))
+    return [math.prod(path) * one ** (depth - len(path)) for path in paths], one**depth
 
 
 def read_tree(tree: object, classes: Sequence[Label]) -> list[Split]:
@@ -77,16 +87,14 @@ class NestedDichotomyModel(Reduction):
 
     def predict(self, X: Data) -> list[Label]:
         """The most probable class; among equals, the first."""
-        return list(map(self._first_best, self._leaves(X)))
+        return [self._first_best(row) for row, _ in self._leaves(X)]
 
     def predict_proba(self, X: Data) -> list[list[float]]:
         """The product along the path to each class, for each row."""
-        return [list(map(float, row)) for row in self._leaves(X)]
+        return [[leaf / one for leaf in row] for row, one in self._leaves(X)]
 
-    def _leaves(self, X: Data) -> list[list[Fraction]]:
-        features = self._read(X)
-        chances = by_row([binary.chances(features) for binary in self.binaries], features)
-        return [leaf_probabilities(self.splits, row) for row in chances]
+    def _leaves(self, X: Data) -> Iterator[tuple[list[int], int]]:
+        return (leaf_probabilities(self.splits, row) for row in self._ask(Answers.chances, X))
 
 
 def fit_nested_dichotomy(

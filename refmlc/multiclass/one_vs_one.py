@@ -1,14 +1,14 @@
 """One-vs-one: a binary model for each pair of classes."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from fractions import Fraction
-from itertools import combinations
+from itertools import combinations, repeat
 
 from refmlc.core.inputs import Data, Label, common_scale
 from refmlc.linear import fit_logistic
+from refmlc.multiclass.answers import Answers
 from refmlc.multiclass.coupling import couple
-from refmlc.multiclass.splits import Reduction, Split, by_row, read_classes
+from refmlc.multiclass.splits import Reduction, Split, read_classes
 from refmlc.multiclass.training import Executor, Learner, Progress, read_training
 
 
@@ -17,21 +17,32 @@ def one_vs_one_splits(n_classes: int) -> list[Split]:
     return [Split((i,), (j,)) for i, j in combinations(range(n_classes), 2)]
 
 
-def standings(n_classes: int, winners: Sequence[int], margins: Sequence[float]) -> list[Fraction]:
-    """Each class's votes, plus its summed margin m squeezed into less than a third of a vote.
+def standings(
+    n_classes: int, winners: Sequence[int], margins: Sequence[int]
+) -> list[tuple[int, int]]:
+    """Each class's votes and summed margin.
 
     For each pair, `winners` has 1 if its second class won, and `margins` has that class's score.
 
-    >>> standings(2, winners=[1], margins=[3.0])
-    [Fraction(-1, 4), Fraction(5, 4)]
+    >>> standings(3, winners=[1, 0, 1], margins=[3, -1, 1])
+    [(1, -2), (1, 2), (1, 0)]
     """
     votes, sums = [0] * n_classes, [0] * n_classes
-    scaled, one = common_scale(margins)
-    for (i, j), second_won, margin in zip(combinations(range(n_classes), 2), winners, scaled):
+    for (i, j), second_won, margin in zip(combinations(range(n_classes), 2), winners, margins):
         votes[j if second_won else i] += 1
         sums[i] -= margin
         sums[j] += margin
-    return [won + Fraction(m, 3 * (abs(m) + one)) for won, m in zip(votes, sums)]
+    return list(zip(votes, sums))
+
+
+def _duel(answers: Answers) -> list[tuple[int, float]]:
+    """The winner and the margin. A model without scores has no margin."""
+    margins = answers.scores() if answers.binary.has_scores else repeat(0.0)
+    return list(zip(answers.decisions(), margins))
+
+
+def _both_probabilities(answers: Answers) -> list[tuple[float, ...]]:
+    return list(zip(*answers.binary.probabilities(answers.features)))
 
 
 @dataclass(frozen=True, repr=False)
@@ -40,27 +51,23 @@ class OneVsOneModel(Reduction):
 
     def decision_function(self, X: Data) -> list[list[float]]:
         """votes + m / (3·(|m| + 1)) for each row and class, where m is the summed margin."""
-        return [list(map(float, row)) for row in self._standings(X)]
+        return [
+            [votes + margin / (3 * (abs(margin) + one)) for votes, margin in row]
+            for row, one in self._standings(X)
+        ]
 
     def predict(self, X: Data) -> list[Label]:
         """The class with the most votes; then the largest summed margin; then the first."""
-        return list(map(self._first_best, self._standings(X)))
+        return [self._first_best(row) for row, _ in self._standings(X)]
 
     def predict_proba(self, X: Data) -> list[list[float]]:
         """The distribution that agrees best with the pairwise probabilities."""
-        features = self._read(X)
-        pairs = by_row([binary.distributions(features) for binary in self.binaries], features)
-        return [couple(len(self.classes), row) for row in pairs]
+        return [couple(len(self._classes), row) for row in self._ask(_both_probabilities, X)]
 
-    def _standings(self, X: Data) -> list[list[Fraction]]:
-        features = self._read(X)
-        if all(binary.has_scores for binary in self.binaries):
-            margins = by_row([binary.scores(features) for binary in self.binaries], features)
-            winners = [[int(margin >= 0) for margin in row] for row in margins]
-        else:
-            winners = by_row([binary.decisions(features) for binary in self.binaries], features)
-            margins = [[0.0] * len(row) for row in winners]
-        return [standings(len(self.classes), *row) for row in zip(winners, margins)]
+    def _standings(self, X: Data) -> Iterator[tuple[list[tuple[int, int]], int]]:
+        for duels in self._ask(_duel, X):
+            margins, one = common_scale([margin for _, margin in duels])
+            yield standings(len(self._classes), [winner for winner, _ in duels], margins), one
 
 
 def fit_one_vs_one(

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from refmlc.core.inputs import Data, Label
 from refmlc.linear import fit_logistic
 from refmlc.linear.floats import float_log_sigmoid, float_softmax
-from refmlc.multiclass.splits import Reduction, Split, by_row, read_classes
+from refmlc.multiclass.answers import Answers
+from refmlc.multiclass.splits import Reduction, Split, read_classes
 from refmlc.multiclass.training import Executor, Learner, Progress, read_training
 
 
@@ -30,8 +31,7 @@ class OneVsRestModel(Reduction):
 
     def decision_function(self, X: Data) -> list[list[float]]:
         """fₖ(x) for each row and class."""
-        features = self._read(X)
-        return by_row([binary.scores(features) for binary in self.binaries], features)
+        return list(map(list, self._ask(Answers.scores, X)))
 
     def predict(self, X: Data) -> list[Label]:
         """The class with the highest score; among equals, the first."""

@@ -1,54 +1,71 @@
 """Error-correcting output codes: the class whose word is nearest to the models' answers."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from fractions import Fraction
 from operator import getitem
 from typing import Literal
 
-from refmlc.core.inputs import Data, Label, common_scale, in_rows, read_choice
+from refmlc.core.exact import divide
+from refmlc.core.inputs import Data, Label, common_scale, read_choice
 from refmlc.linear import fit_logistic
+from refmlc.multiclass.answers import Answers
 from refmlc.multiclass.code_books import CodeBook, code_splits, read_code
 from refmlc.multiclass.draws import read_seed
-from refmlc.multiclass.scores import HALF, bounded
-from refmlc.multiclass.splits import Reduction, by_row, read_classes
+from refmlc.multiclass.scores import bounded
+from refmlc.multiclass.splits import Reduction, read_classes
 from refmlc.multiclass.training import Executor, Learner, Progress, read_training
 
 Decoding = Literal["loss", "hamming", "euclidean"]
 
 
-def _hamming(entry: int, score: float) -> Fraction:
-    return (1 - entry * (1 if score >= 0 else -1)) * HALF
+ENTRIES = (0, 1, -1)  # In this order, an entry is its own index.
+
+Costs = tuple[list[list[int]], int]
+"""For each model, the cost of each of `ENTRIES`, as integers over one denominator."""
 
 
-def _euclidean(entry: int, score: float) -> Fraction:
-    return (entry - Fraction(score)) ** 2
+def _hamming(scores: Sequence[float]) -> Costs:
+    """(1 − m·sign f) / 2."""
+    return [[1 - (m if f >= 0 else -m) for m in ENTRIES] for f in scores], 2
 
 
-def _logistic_loss(entry: int, score: float) -> Fraction:
-    # The two parts are added exactly, so that loss(z) − loss(−z) is −z however small z is.
-    margin = entry * score
-    return Fraction(max(-margin, 0)) + Fraction(math.log1p(math.exp(-abs(margin))))
+def _euclidean(scores: Sequence[float]) -> Costs:
+    """(m − f)²."""
+    scaled, one = common_scale(scores)
+    return [[(m * one - f) ** 2 for m in ENTRIES] for f in scaled], one**2
 
 
-COSTS: dict[Decoding, Callable[[int, float], Fraction]] = {
+def _logistic_loss(scores: Sequence[float]) -> Costs:
+    """log(1 + e^(−m·f)) = max(−m·f, 0) + log(1 + e^−|m·f|).
+
+    The two parts are added exactly, so that loss(f) − loss(−f) is −f however small f is.
+    """
+    tails = [math.log1p(math.exp(-abs(f))) for f in scores]
+    (log_2, *scaled), one = common_scale([math.log(2), *scores, *tails])
+    parts = zip(scaled, scaled[len(scores) :])
+    return [[log_2, max(-f, 0) + tail, max(f, 0) + tail] for f, tail in parts], one
+
+
+COSTS: dict[Decoding, Callable[[Sequence[float]], Costs]] = {
     "loss": _logistic_loss,
     "hamming": _hamming,
     "euclidean": _euclidean,
 }
 
 
-def distances(book: CodeBook, scores: Sequence[float], decoding: Decoding) -> list[Fraction]:
-    """Σⱼ cost(Mₖⱼ, fⱼ) for each word Mₖ, summed exactly, so that a tie is a tie.
+def nearness(book: CodeBook, scores: Sequence[float], decoding: Decoding) -> tuple[list[int], int]:
+    """−Σⱼ cost(Mₖⱼ, fⱼ) for each word Mₖ, as integers over one denominator, so a tie is a tie.
 
-    >>> distances(((1, 1, 1), (-1, 0, 1)), [2.0, -3.0, 0.0], "hamming")
-    [Fraction(1, 1), Fraction(3, 2)]
+    >>> nearness(((1, 1, 1), (-1, 0, 1)), [2.0, -3.0, 0.0], "hamming")
+    ([-2, -3], 2)
     """
-    cost = COSTS[decoding]
-    scaled, scale = common_scale([cost(entry, score) for score in scores for entry in (0, 1, -1)])
-    by_entry = in_rows(scaled, 3)  # In this order, an entry is its own index.
-    return [Fraction(sum(map(getitem, by_entry, word)), scale) for word in book]
+    costs, denominator = COSTS[decoding](scores)
+    return [-sum(map(getitem, costs, word)) for word in book], denominator
+
+
+def _signs(answers: Answers) -> list[float]:
+    return [1 if on else -1 for on in answers.decisions()]
 
 
 @dataclass(frozen=True, repr=False)
@@ -65,22 +82,15 @@ class OutputCodeModel(Reduction):
 
     def decision_function(self, X: Data) -> list[list[float]]:
         """Minus the distance to each class's word, for each row."""
-        return [list(map(bounded, row)) for row in self._nearness(X)]
+        return [bounded([divide(near, one) for near in row]) for row, one in self._nearness(X)]
 
     def predict(self, X: Data) -> list[Label]:
         """The class whose word is nearest; among equals, the first."""
-        return list(map(self._first_best, self._nearness(X)))
+        return [self._first_best(row) for row, _ in self._nearness(X)]
 
-    def _nearness(self, X: Data) -> list[list[Fraction]]:
-        features = self._read(X)
-        if self.decoding == "hamming":
-            answers = [[2.0 * on - 1 for on in one.decisions(features)] for one in self.binaries]
-        else:
-            answers = [binary.scores(features) for binary in self.binaries]
-        return [
-            [-distance for distance in distances(self._book, row, self.decoding)]
-            for row in by_row(answers, features)
-        ]
+    def _nearness(self, X: Data) -> Iterator[tuple[list[int], int]]:
+        rows = self._ask(_signs if self.decoding == "hamming" else Answers.scores, X)
+        return (nearness(self._book, row, self.decoding) for row in rows)
 
 
 def fit_output_code(

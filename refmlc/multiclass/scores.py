@@ -2,6 +2,7 @@
 
 import math
 import sys
+from collections.abc import Sequence
 from fractions import Fraction
 
 from refmlc.core.inputs import Real
@@ -10,12 +11,12 @@ from refmlc.linear.floats import float_sigmoid
 CERTAIN = sys.float_info.max
 """The score of a probability of 1. It is finite, so scores can be added and given to any metric."""
 
-HALF = Fraction(1, 2)
 
-
-def bounded(score: Real) -> float:
-    """A score as a finite float."""
-    return CERTAIN if score > CERTAIN else -CERTAIN if score < -CERTAIN else float(score)
+def bounded(scores: Sequence[Real]) -> list[float]:
+    """Scores as finite floats."""
+    if not -CERTAIN <= min(scores) <= max(scores) <= CERTAIN:
+        scores = [min(max(score, -CERTAIN), CERTAIN) for score in scores]
+    return list(map(float, scores))
 
 
 def log_odds(off: float, on: float) -> float:
@@ -29,11 +30,12 @@ def log_odds(off: float, on: float) -> float:
 def chance_of(score: float) -> Fraction:
     """σ(score) as a small step from the nearest of 0, 1/2 and 1, where a float would lose the step.
 
-    >>> float_sigmoid(-1e-17) < HALF, chance_of(-1e-17) < HALF
+    >>> float_sigmoid(-1e-17) < 0.5, chance_of(-1e-17) < 0.5
     (False, True)
     """
     if abs(score) < 1:
-        lean = math.tanh(score / 2) or score  # Half of the smallest float is 0.
-        return (1 + Fraction(lean)) / 2
-    tail = Fraction(float_sigmoid(-abs(score)))
-    return 1 - tail if score > 0 else tail
+        # 2σ(z) − 1 = tanh(z/2), but half of the smallest float is 0.
+        lean, one = (math.tanh(score / 2) or score).as_integer_ratio()
+        return Fraction(one + lean, 2 * one)
+    tail, one = float_sigmoid(-abs(score)).as_integer_ratio()
+    return Fraction(one - tail if score > 0 else tail, one)

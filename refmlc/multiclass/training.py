@@ -5,22 +5,20 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 from itertools import compress
-from typing import NamedTuple, Protocol, TypeVar
+from typing import NamedTuple, Protocol
 
 from refmlc.core.errors import InputError
 from refmlc.core.inputs import Data, read_callable, read_numbers, read_weights
 from refmlc.core.inputs.sequences import Item, describe
 from refmlc.linear import fit_logistic, fit_softmax
 from refmlc.linear.features import FLOAT, Features, read_features
-from refmlc.multiclass.fitted import Binary, Constant, Fitted, offered
+from refmlc.multiclass.fitted import Constant, Fitted, offered
 
 Learner = Callable[..., object]
 """(X, y) -> model. It is also given `sample_weight=` when the strategy is."""
 
 Progress = Callable[[int, int], object]
 """Told after each fit how many are done, and how many there are."""
-
-Kind = TypeVar("Kind", bound=Fitted)
 
 
 class Pending(Protocol):
@@ -70,23 +68,17 @@ class Training(NamedTuple):
             return self
         return self._replace(progress=lambda done, _: report(before + done, total))
 
-    def fit_binary(self, problems: Sequence[Problem], scores_for: str = "") -> tuple[Binary, ...]:
-        """A model for each binary problem. `scores_for` names what needs more than `predict`."""
-        return self.fit(Binary, problems, scores_for)
-
-    def fit(
-        self, kind: type[Kind], problems: Sequence[Problem], scores_for: str = ""
-    ) -> tuple[Kind, ...]:
-        """A model for each problem, in order."""
+    def fit(self, problems: Sequence[Problem], scores_for: str = "") -> tuple[Fitted, ...]:
+        """A model for each problem. `scores_for` names what needs more of them than `predict`."""
         jobs = [partial(_fit, self.learner, self.features, self.weights, one) for one in problems]
-        fitted: list[Kind] = []
+        fitted: list[Fitted] = []
         seen: set[int] = set()
         with _started(jobs, self.executor) as results:
             for problem, result in zip(problems, results):
                 model = result()
                 _require_fresh(model, seen)
                 built_in = isinstance(model, Constant) or _is_built_in(self.learner)
-                fitted.append(kind.around(model, problem.name, problem.n_classes, built_in))
+                fitted.append(Fitted.around(model, problem.name, problem.n_classes, built_in))
                 if scores_for:
                     fitted[-1].require_scores(scores_for)
                 if self.progress is not None:

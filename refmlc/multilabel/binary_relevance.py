@@ -37,4 +37,4 @@ def fit_binary_relevance(
     Spec: multilabel.md#fit_binary_relevance
     """
     task = read_tags(Y, read_training(X, learner, sample_weight, executor, progress))
-    return BinaryRelevanceModel(*task.shape, task.training.fit_binary(relevance_problems(task.Y)))
+    return BinaryRelevanceModel(*task.shape, task.training.fit(relevance_problems(task.Y)))

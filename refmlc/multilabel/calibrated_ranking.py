@@ -6,8 +6,8 @@ from itertools import combinations
 
 from refmlc.core.inputs import Data, Indicators
 from refmlc.linear import fit_logistic
-from refmlc.multiclass.fitted import Binary
-from refmlc.multiclass.splits import by_row
+from refmlc.multiclass.answers import Answers, ask_by_row
+from refmlc.multiclass.fitted import Fitted
 from refmlc.multiclass.training import Executor, Learner, Problem, Progress, read_training
 from refmlc.multilabel.binary_relevance import relevance_problems
 from refmlc.multilabel.tagging import Tagger, read_tags
@@ -46,14 +46,13 @@ class CalibratedRankingModel(Tagger):
     """A model for each label against the virtual one, and then one for each of `pairs`."""
 
     pairs: tuple[Pair, ...]
-    binaries: tuple[Binary, ...]
+    binaries: tuple[Fitted, ...]
 
     def decision_function(self, X: Data) -> list[list[float]]:
         """The ranking: each label's lead in votes over the virtual label, for each row."""
-        features = self._read(X)
         return [
             leads(row[: self.n_labels], dict(zip(self.pairs, row[self.n_labels :])))
-            for row in by_row([binary.decisions(features) for binary in self.binaries], features)
+            for row in ask_by_row(self.binaries, Answers.decisions, self._read(X))
         ]
 
     def predict(self, X: Data) -> list[list[int]]:
@@ -80,5 +79,5 @@ def fit_calibrated_ranking(
     """
     task = read_tags(Y, read_training(X, learner, sample_weight, executor, progress))
     duels = duel_problems(task.Y)
-    binaries = task.training.fit_binary([*relevance_problems(task.Y), *duels.values()])
+    binaries = task.training.fit([*relevance_problems(task.Y), *duels.values()])
     return CalibratedRankingModel(*task.shape, tuple(duels), binaries)

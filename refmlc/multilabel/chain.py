@@ -7,8 +7,9 @@ from refmlc.core.inputs import Data, Indicators
 from refmlc.core.inputs.sequences import Item
 from refmlc.linear import fit_logistic
 from refmlc.linear.features import Features
+from refmlc.multiclass.answers import Answers, Question
 from refmlc.multiclass.training import Executor, Learner, Problem, Progress, read_training
-from refmlc.multilabel.labelwise import LabelwiseModel, Question
+from refmlc.multilabel.labelwise import LabelwiseModel
 from refmlc.multilabel.tagging import Columns, Tags, read_columns, read_tags, require_every_label
 
 
@@ -45,9 +46,9 @@ class ClassifierChainModel(LabelwiseModel):
         by_label: dict[int, Sequence[Item]] = {}
         predicted: list[list[int]] = []
         for label in self._order:
-            link, inputs = self.binaries[label], features.with_columns(predicted)
-            by_label[label] = question(link, inputs)
-            predicted.append(link.decisions(inputs))
+            link = Answers(self.binaries[label], features.with_columns(predicted))
+            by_label[label] = question(link)
+            predicted.append(link.decisions())
         return [by_label[label] for label in range(self.n_labels)]
 
 
@@ -55,7 +56,7 @@ def train_chain(task: Tags, order: object, scores_for: str = "") -> ClassifierCh
     """One chain, in column order unless another is given."""
     n_labels = task.Y.width
     columns = read_order(range(n_labels) if order is None else order, "order", n_labels)
-    links = task.training.fit_binary(chain_problems(task.Y, columns), scores_for)
+    links = task.training.fit(chain_problems(task.Y, columns), scores_for)
     return ClassifierChainModel(*task.shape, links, columns)
 
 

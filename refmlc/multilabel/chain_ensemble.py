@@ -7,12 +7,11 @@ from refmlc.core.errors import InputError
 from refmlc.core.inputs import Data, Real, in_rows, read_choice, read_sequence, read_whole
 from refmlc.linear import fit_logistic
 from refmlc.linear.features import Features
+from refmlc.multiclass.answers import Answers, Question
 from refmlc.multiclass.draws import Draw, read_seed, shuffled
-from refmlc.multiclass.fitted import Binary
 from refmlc.multiclass.training import Executor, Learner, Progress, read_training
 from refmlc.multilabel.chain import ClassifierChainModel, chain_problems, read_order
 from refmlc.multilabel.ensembles import Ensemble, Opinions
-from refmlc.multilabel.labelwise import Question
 from refmlc.multilabel.tagging import MOST_MEMBERS, Columns, read_tags
 
 Combination = Literal["probability", "vote"]
@@ -47,10 +46,10 @@ class ChainEnsembleModel(Ensemble):
         return [chain.order for chain in self.chains]
 
     def _support(self, features: Features) -> Opinions:
-        return self._ask(Binary.decisions if self.combine == "vote" else Binary.chances, features)
+        return self._ask(Answers.decisions if self.combine == "vote" else Answers.chances, features)
 
     def _probabilities(self, features: Features) -> Opinions:
-        return self._ask(Binary.probabilities, features)
+        return self._ask(Answers.probabilities, features)
 
     def _ask(self, question: Question[Real], features: Features) -> Opinions:
         for chain in self.chains:
@@ -83,7 +82,7 @@ def fit_chain_ensemble(
     every_order = read_orders(orders, n_chains, task.Y.width, read_seed(seed))
     problems = [problem for order in every_order for problem in chain_problems(task.Y, order)]
     scores_for = "" if combine == "vote" else "any combine but 'vote'"
-    links = in_rows(list(task.training.fit_binary(problems, scores_for)), task.Y.width)
+    links = in_rows(list(task.training.fit(problems, scores_for)), task.Y.width)
     chains = [
         ClassifierChainModel(*task.shape, tuple(own), order)
         for own, order in zip(links, every_order)

@@ -2,51 +2,80 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
-from itertools import compress
+from itertools import compress, islice
+from typing import NamedTuple
 
+from refmlc.core.exact import Ratio
 from refmlc.core.inputs import Real, common_scale
 from refmlc.multilabel.tagging import LabelSet
-
-Conditionals = Callable[[Sequence[LabelSet]], Sequence[Real]]
-"""From some beginnings of label sets, all of one length, to P(next = 1) after each."""
 
 Joint = Mapping[LabelSet, int]
 """Whole numbers in proportion to the probabilities, so that sums are exact and a tie is a tie."""
 
+Conditionals = Callable[[list[tuple[int, LabelSet]]], Iterable[Real]]
+"""From pairs of a row and the beginning of a label set, all of one length, to P(next = 1)."""
 
-def search(
-    conditionals: Conditionals, n_labels: int, *, beam: int | None = None, floor: Real = 0
-) -> tuple[Joint, int]:
-    """Apply the chain rule a label at a time. Gives the sets reached, and their common denominator.
 
-    Each step keeps the `beam` most probable beginnings, among those of probability `floor` or more.
+class Reached(NamedTuple):
+    """The beginnings that a search holds for one row. Each has probability weight / denominator."""
 
-    >>> search(lambda beginnings: [Fraction(1, 3)] * len(beginnings), 2, beam=3)
-    ({(0, 0): 4, (1, 0): 2, (0, 1): 2}, 9)
-    """
-    joint: dict[LabelSet, int] = {(): 1}
-    denominator = 1
-    for _ in range(n_labels):
-        chances, one = common_scale(conditionals(list(joint)))
-        denominator *= one
-        least = max(1, math.ceil(Fraction(floor) * denominator))
+    joint: Joint
+    denominator: int
+
+    def extended(self, chances: Sequence[Real], beam: int | None, floor: Ratio) -> "Reached":
+        """One step of the chain rule, given P(next = 1) after each beginning.
+
+        It keeps the `beam` most probable results, of those that are possible and reach `floor`.
+
+        >>> chances = [Fraction(1, 4), Fraction(1, 2)]
+        >>> Reached({(0,): 2, (1,): 1}, 3).extended(chances, beam=3, floor=(0, 1))
+        Reached(joint={(0, 0): 6, (1, 1): 2, (1, 0): 2}, denominator=12)
+        """
+        scaled, one = common_scale(chances)
         longer = [
             (weight * share, (*labels, on))
-            for (labels, weight), chance in zip(joint.items(), chances)
+            for (labels, weight), chance in zip(self.joint.items(), scaled)
             for on, share in enumerate((one - chance, chance))
+            if share
         ]
         if beam is not None:
             longer = sorted(longer, reverse=True)[:beam]  # At a tie, 1 comes before 0.
-        joint = {labels: weight for weight, labels in longer if weight >= least}
-    return joint, denominator
+        denominator = self.denominator * one
+        least = -(-floor[0] * denominator // floor[1])  # Rounded up.
+        return Reached(
+            {labels: weight for weight, labels in longer if weight >= least}, denominator
+        )
 
 
-def contenders(conditionals: Conditionals, n_labels: int) -> Joint:
-    """The sets at least as probable as the greedy one. The mode is one, and they are mostly few."""
-    greedy, denominator = search(conditionals, n_labels, beam=1)
-    return search(conditionals, n_labels, floor=Fraction(sum(greedy.values()), denominator))[0]
+def search(
+    conditionals: Conditionals, n_labels: int, floors: Mapping[int, Ratio], beam: int | None
+) -> dict[int, Reached]:
+    """The label sets of each row in `floors`. The rows go in step, to ask each link only once."""
+    reached = dict.fromkeys(floors, Reached({(): 1}, 1))
+    for _ in range(n_labels):
+        chances = iter(conditionals([(row, y) for row in reached for y in reached[row].joint]))
+        reached = {
+            row: held.extended(list(islice(chances, len(held.joint))), beam, floors[row])
+            for row, held in reached.items()
+        }
+    return reached
+
+
+def joints(
+    conditionals: Conditionals, n_labels: int, rows: Iterable[int], beam: int | None
+) -> list[Joint]:
+    """For each row, every set that can occur, or those that a beam ends with."""
+    reached = search(conditionals, n_labels, dict.fromkeys(rows, (0, 1)), beam)
+    return [joint for joint, _ in reached.values()]
+
+
+def contenders(conditionals: Conditionals, n_labels: int, rows: Iterable[int]) -> list[Joint]:
+    """For each row, the sets as probable as the greedy one, or more: mostly few, and the mode."""
+    greedy = search(conditionals, n_labels, dict.fromkeys(rows, (0, 1)), beam=1)
+    floors = {row: (sum(joint.values()), one) for row, (joint, one) in greedy.items()}
+    return [joint for joint, _ in search(conditionals, n_labels, floors, beam=None).values()]
 
 
 def joint_marginals(joint: Joint) -> list[Fraction]:

@@ -53,12 +53,13 @@ class SetChooser(NamedTuple):
         return [self.label_sets[k] for k in self.fitted.choices(features)]
 
     def marginals(self, features: Features) -> list[list[float]]:
-        return [marginals(self.label_sets, row) for row in self.fitted.distributions(features)]
+        rows = zip(*self.fitted.probabilities(features))
+        return [marginals(self.label_sets, row) for row in rows]
 
 
 def fit_choosers(training: Training, problems: Sequence[SetProblem]) -> tuple[SetChooser, ...]:
     """A multi-class model for each problem."""
-    fitted = training.fit(Fitted, [problem for problem, _ in problems])
+    fitted = training.fit([problem for problem, _ in problems])
     return tuple(map(SetChooser, fitted, [label_sets for _, label_sets in problems]))
 
 

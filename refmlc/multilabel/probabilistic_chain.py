@@ -1,5 +1,6 @@
 """Probabilistic chains: the links of a chain as one joint distribution, searched in full."""
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -11,17 +12,17 @@ from refmlc.core.inputs import Data, in_rows, read_choice, read_whole
 from refmlc.core.inputs.sequences import Item
 from refmlc.linear import fit_logistic
 from refmlc.linear.features import Features
+from refmlc.multiclass.answers import Answers
 from refmlc.multiclass.training import Executor, Learner, Progress, read_training
 from refmlc.multilabel.chain import ClassifierChainModel, train_chain
 from refmlc.multilabel.inference import (
-    Conditionals,
     Joint,
     best_for_f1_score,
     best_for_hamming_loss,
     best_for_subset_accuracy,
     contenders,
     joint_marginals,
-    search,
+    joints,
 )
 from refmlc.multilabel.tagging import LabelSet, Tagger, read_tags
 
@@ -36,7 +37,7 @@ METRICS = tuple(BEST_FOR)
 
 MOST_EXACT_LABELS = 16
 MOST_BEAM = 2**MOST_EXACT_LABELS
-BATCH_ROWS = 1024
+BATCH_ROWS = 4096  # The most rows that a link is asked about at once, which bounds the memory.
 
 
 @dataclass(frozen=True, repr=False)
@@ -50,12 +51,8 @@ class ProbabilisticChainModel(Tagger):
     def predict(self, X: Data, *, metric: Metric | None = None) -> list[list[int]]:
         """The label set with the best expected value of `metric`, by default the model's own."""
         best = BEST_FOR[read_choice(self.metric if metric is None else metric, "metric", METRICS)]
-        joints: Iterator[Joint]
-        if best is best_for_subset_accuracy and self.beam is None:
-            joints = (contenders(row, self.n_labels) for row in self._conditionals(X))
-        else:
-            joints = self._joints(X)
-        return self._written(self._by_column(best(joint)) for joint in joints)
+        found = self._joints(X, only_mode=best is best_for_subset_accuracy)
+        return self._written(self._by_column(best(joint)) for joint in found)
 
     def predict_proba(self, X: Data) -> list[list[float]]:
         """The marginal probability of each label, for each row."""
@@ -70,23 +67,23 @@ class ProbabilisticChainModel(Tagger):
         rows = sorted(zip(map(tuple, label_sets), joint.values()))
         return {labels: weight / total for labels, weight in rows}
 
-    def _joints(self, X: Data) -> Iterator[Joint]:
-        return (search(row, self.n_labels, beam=self.beam)[0] for row in self._conditionals(X))
-
-    def _conditionals(self, X: Data) -> Iterator[Conditionals]:
+    def _joints(self, X: Data, only_mode: bool = False) -> Iterator[Joint]:
         features = self._read(X)
-        return (partial(self._next_chances, features, row) for row in range(len(features)))
+        conditionals = partial(self._next_chances, features)
+        together = math.ceil(BATCH_ROWS / (self.beam or 2**self.n_labels))
+        for rows in in_rows(list(range(len(features))), together):
+            if only_mode and self.beam is None:
+                yield from contenders(conditionals, self.n_labels, rows)
+            else:
+                yield from joints(conditionals, self.n_labels, rows, self.beam)
 
     def _next_chances(
-        self, features: Features, row: int, beginnings: Sequence[LabelSet]
-    ) -> list[Fraction]:
-        link = self.chain.binaries[self.chain.order[len(beginnings[0])]]
-        chances = []
-        for batch in in_rows(list(beginnings), BATCH_ROWS):
-            chances += link.chances(
-                features.select([row] * len(batch)).with_columns([*zip(*batch)])
-            )
-        return chances
+        self, features: Features, asked: list[tuple[int, LabelSet]]
+    ) -> Iterator[Fraction]:
+        for batch in in_rows(asked, BATCH_ROWS):
+            rows, beginnings = zip(*batch)
+            link = self.chain.binaries[self.chain.order[len(beginnings[0])]]
+            yield from Answers(link, features.select(rows).with_columns(zip(*beginnings))).chances()
 
     def _by_column(self, in_chain_order: Sequence[Item]) -> list[Item]:
         by_label = dict(zip(self.chain.order, in_chain_order))

@@ -7,17 +7,17 @@ from refmlc.core.inputs import Data, in_rows, read_whole
 from refmlc.core.inputs.sequences import Item
 from refmlc.linear import fit_logistic
 from refmlc.linear.features import Features
+from refmlc.multiclass.answers import Answers, Question, ask
 from refmlc.multiclass.draws import Draw, read_seed, shuffled
-from refmlc.multiclass.fitted import Binary
 from refmlc.multiclass.training import Executor, Learner, Problem, Progress, Training, read_training
 from refmlc.multilabel.binary_relevance import BinaryRelevanceModel, relevance_problems
-from refmlc.multilabel.labelwise import LabelwiseModel, Question
+from refmlc.multilabel.labelwise import LabelwiseModel
 from refmlc.multilabel.tagging import read_tags
 
 
-def evidence(binary: Binary, features: Features) -> Sequence[float]:
+def evidence(answers: Answers) -> Sequence[float]:
     """What the second level sees of a first-level model: its probability, or else its 0 or 1."""
-    return binary.probabilities(features) if binary.has_scores else binary.decisions(features)
+    return answers.probabilities() if answers.binary.has_scores else answers.decisions()
 
 
 def random_folds(n_rows: int, n_folds: int, draw: Draw) -> list[list[int]]:
@@ -38,10 +38,9 @@ def _held_out_evidence(
         for problem in problems
     ]
     columns = [[0.0] * len(every_row) for _ in problems]
-    for fold, binaries in zip(folds, in_rows(list(training.fit_binary(parts)), len(problems))):
-        held_out = training.features.select(fold)
-        for column, binary in zip(columns, binaries):
-            for row, value in zip(fold, evidence(binary, held_out)):
+    for fold, binaries in zip(folds, in_rows(list(training.fit(parts)), len(problems))):
+        for column, values in zip(columns, ask(binaries, evidence, training.features.select(fold))):
+            for row, value in zip(fold, values):
                 column[row] = value
     return [*columns]
 
@@ -54,7 +53,7 @@ class StackingModel(LabelwiseModel):
 
     def answers(self, question: Question[Item], features: Features) -> list[Sequence[Item]]:
         """Each second-level model's answers, from x and the first level's evidence."""
-        columns = [evidence(binary, features) for binary in self.first_level.binaries]
+        columns = self.first_level.answers(evidence, features)
         return super().answers(question, features.with_columns(columns))
 
 
@@ -82,12 +81,12 @@ def fit_stacking(
     training, n_rows, n_labels = task.training, task.Y.height, task.Y.width
     n_folds = 0 if folds is None else read_whole(folds, "folds", 2, n_rows)
     problems, total = relevance_problems(task.Y), (n_folds + 2) * n_labels
-    first = training.stage(0, total).fit_binary(problems)
+    first = training.stage(0, total).fit(problems)
     if n_folds:
         held_out = random_folds(n_rows, n_folds, draw)
         columns = _held_out_evidence(training.stage(n_labels, total), problems, held_out)
     else:
-        columns = [evidence(binary, training.features) for binary in first]
+        columns = ask(first, evidence, training.features)
     widened = training._replace(features=training.features.with_columns(columns))
-    second = widened.stage(total - n_labels, total).fit_binary(problems)
+    second = widened.stage(total - n_labels, total).fit(problems)
     return StackingModel(*task.shape, second, BinaryRelevanceModel(*task.shape, first))

@@ -12,7 +12,8 @@ from tests.multiclass.learners import CLASSES, Centroids, Recorder, X, scripted
 
 @given(st.lists(st.fractions(0, 1), max_size=6))
 def test_the_leaves_of_a_tree_sum_to_one(chances):
-    assert sum(leaf_probabilities(balanced_splits(range(len(chances) + 1)), chances)) == 1
+    leaves, one = leaf_probabilities(balanced_splits(range(len(chances) + 1)), chances)
+    assert sum(leaves) == one
 
 
 @given(st.floats(0, 1), st.floats(0, 1))

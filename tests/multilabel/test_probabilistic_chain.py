@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from refmlc import InputError, chain_rule_joint, fit_classifier_chain, fit_probabilistic_chain
-from refmlc.multilabel.inference import best_for_f1_score, contenders
+from refmlc.multilabel.inference import best_for_f1_score
 from tests.multiclass.learners import TAGS, X, lookup, scores
 
 BEGINNINGS = [labels for size in range(4) for labels in product((0, 1), repeat=size)]
@@ -97,7 +97,8 @@ def test_outputs_are_in_column_order_and_in_the_callers_signs():
 def test_each_row_has_its_own_joint_under_logistic_links():
     model = fit_probabilistic_chain(X, TAGS)
     links = model.chain.models
-    for x, joint in zip(X, model.predict_joint(X)):
+    for x, mode, joint in zip(X, model.predict(X), model.predict_joint(X), strict=True):
+        assert len(joint) == 8 and tuple(mode) == max(joint, key=joint.get)
         for y, p in joint.items():
             factors = [
                 link.predict_proba([[*x, *y[:at]]])[0][y[at]] for at, link in enumerate(links)
@@ -113,13 +114,12 @@ def test_the_mode_is_found_without_visiting_every_set():
         return 0.99
 
     assert chain_of(conditional, 16).predict([[0]]) == [[1] * 16] and len(asked) == 32
-    assert list(contenders(lambda starts: [0.5] * len(starts), 1)) == [(0,), (1,)]
 
 
 def test_a_wide_level_is_asked_in_batches(monkeypatch):
     monkeypatch.setattr("refmlc.multilabel.probabilistic_chain.BATCH_ROWS", 3)
     table = {labels: (1 + at % 3) / 4 for at, labels in enumerate(BEGINNINGS)}
-    assert chain_of(table.get, 4).predict_joint([[0]]) == [enumerated(table, 4)]
+    assert chain_of(table.get, 4).predict_joint([[0]] * 2) == [enumerated(table, 4)] * 2
 
 
 def test_a_beam_does_not_underflow():
