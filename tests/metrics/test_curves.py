@@ -1,0 +1,119 @@
+"""Laws of the curves, their areas and the best threshold."""
+
+import math
+from fractions import Fraction
+from itertools import accumulate, pairwise
+
+from hypothesis import given
+
+from refmlc import (
+    apply_threshold,
+    asymmetric_loss,
+    auroc,
+    average_precision,
+    best_threshold,
+    det_curve,
+    f1_score,
+    false_positive_rate,
+    precision,
+    precision_recall_curve,
+    recall,
+    roc_curve,
+)
+from tests.derivations.arithmetic import weighted_rows
+from tests.derivations.scores import pair_count
+from tests.drawing import costs, extended, positive, rows_of, scored, scores, weighted_mean
+
+
+def rates_at(thresholds, rate, data):
+    y, s, w = data
+    return [rate.exact(y, apply_threshold(s, cut), sample_weight=w) for cut in thresholds]
+
+
+@given(scored)
+def test_each_roc_point_is_the_classifier_at_its_threshold(data):
+    """Each point is the FPR and TPR of `apply_threshold` at that point's threshold"""
+    y, s, w = data
+    fpr, tpr, thresholds = roc_curve.exact(y, s, sample_weight=w)
+    assert thresholds == [math.inf, *sorted(set(s), reverse=True)]
+    assert fpr == rates_at(thresholds, false_positive_rate, data)
+    assert tpr == rates_at(thresholds, recall, data)
+
+
+@given(scored)
+def test_the_roc_curve_climbs_from_corner_to_corner(data):
+    """It runs from (0, 0) to (1, 1), and neither rate ever falls"""
+    y, s, w = data
+    for rate in roc_curve.exact(y, s, sample_weight=w)[:2]:
+        assert (rate[0], rate[-1], rate) == (0, 1, sorted(rate))
+
+
+@given(scored)
+def test_the_roc_area_equals_the_pair_count(data):
+    """The trapezoids under the ROC curve add up to the share of pairs that are in order"""
+    y, s, w = data
+    points = zip(*roc_curve.exact(y, s, sample_weight=w)[:2])
+    area = sum((x1 - x0) * (y0 + y1) / 2 for (x0, y0), (x1, y1) in pairwise(points))
+    assert auroc.exact(y, s, sample_weight=w) == area == pair_count(weighted_rows(w, y, s))
+
+
+@given(scored, rows_of(positive, 8))
+def test_areas_survive_strictly_increasing_maps(data, rises):
+    """A strictly increasing map of the scores changes nothing"""
+    y, s, w = data
+    image = dict(zip(sorted(set(s)), accumulate(map(Fraction, rises))))
+    for area in (auroc.exact, average_precision.exact):
+        assert area(y, map(image.get, s), sample_weight=w) == area(y, s, sample_weight=w)
+
+
+@given(scored, scores)
+def test_a_constant_score_is_chance(data, constant):
+    """A constant score has a ROC area of 1/2, and the share of positives as average precision"""
+    y, _, w = data
+    assert auroc.exact(y, [constant] * len(y), sample_weight=w) == Fraction(1, 2)
+    assert average_precision.exact(y, [constant] * len(y), sample_weight=w) == weighted_mean(y, w)
+
+
+@given(scored)
+def test_the_other_positive_class_has_the_rest_of_the_area(data):
+    """Calling the other class positive turns the area A into 1 − A"""
+    y, s, w = data
+    assert sum(auroc.exact(y, s, pos_label=label, sample_weight=w) for label in (0, 1)) == 1
+
+
+@given(scored)
+def test_each_precision_recall_point_is_the_classifier_at_its_threshold(data):
+    """Each point is the precision and recall of `apply_threshold` at that point's threshold"""
+    y, s, w = data
+    curve = precision_recall_curve.exact(y, s, sample_weight=w)
+    assert curve.precision == rates_at(curve.thresholds, precision, data)
+    assert curve.recall == rates_at(curve.thresholds, recall, data)
+
+
+@given(scored)
+def test_average_precision_is_the_step_sum_of_the_curve(data):
+    """Average precision is the sum of the steps under the precision-recall curve"""
+    y, s, w = data
+    heights, recalls, _ = precision_recall_curve.exact(y, s, sample_weight=w)
+    area = sum(height * (b - a) for height, (a, b) in zip(heights, pairwise([0, *recalls])))
+    assert average_precision.exact(y, s, sample_weight=w) == area
+
+
+@given(scored)
+def test_the_det_curve_is_the_roc_curve_upside_down(data):
+    """It is the ROC curve with 1 − TPR in place of TPR"""
+    y, s, w = data
+    fpr, tpr, thresholds = roc_curve.exact(y, s, sample_weight=w)
+    assert det_curve.exact(y, s, sample_weight=w) == (fpr, [1 - rate for rate in tpr], thresholds)
+
+
+@given(scored, costs, costs, extended)
+def test_no_threshold_beats_the_best(data, fp, fn, other):
+    """No threshold has a lower cost, or a higher F1, than the one chosen for it"""
+    y, s, w = data
+    options = {"cost_fp": fp, "cost_fn": fn, "sample_weight": w}
+    cuts = [best_threshold(y, s, **options), other, *s]
+    losses = [asymmetric_loss.exact(y, apply_threshold(s, cut), **options) for cut in cuts]
+    assert losses[0] == min(losses)
+    f1 = rates_at([best_threshold(y, s, criterion="f1", sample_weight=w), *cuts], f1_score, data)
+    assert f1[0] == max(f1)

@@ -1,0 +1,119 @@
+"""Laws of the group and fairness metrics."""
+
+from itertools import product
+
+from hypothesis import given
+
+from refmlc import (
+    balanced_accuracy,
+    by_group,
+    confusion_matrix,
+    demographic_parity_gap,
+    demographic_parity_ratio,
+    equal_opportunity_gap,
+    equalized_odds_gap,
+    equalized_odds_ratio,
+    error_rate,
+    false_negative_rate,
+    log_loss,
+    recall,
+    worst_group_balanced_error,
+    worst_group_error,
+)
+from tests.drawing import bits, classes, columns, groups, positive, rows_of, total
+
+grouped = columns(classes, classes, groups)
+# Both classes in both groups, and a false alarm and a hit somewhere: every rate and ratio exists.
+two_groups = columns(bits, bits, bits, holding=[(1, 0), (0, 1, 1), (1, 1), (0, 0, 1)]).map(
+    lambda data: (data[1], data[2], data[0], data[3])
+)
+GAPS = [demographic_parity_gap, equal_opportunity_gap, equalized_odds_gap]
+RATIOS = [demographic_parity_ratio, equalized_odds_ratio]
+
+
+def exactly(data, *metrics):
+    *arguments, w = data
+    return [metric.exact(*arguments, sample_weight=w) for metric in metrics]
+
+
+@given(grouped)
+def test_the_worst_groups_error_is_at_least_the_overall_error(data):
+    """The worst group's error is at least the overall error"""
+    y, p, g, w = data
+    overall = error_rate.exact(y, p, sample_weight=w)
+    assert worst_group_error.exact(y, p, g, sample_weight=w) >= overall
+
+
+@given(grouped)
+def test_the_overall_error_is_a_mean_of_the_groups_errors(data):
+    """The overall error is the groups' errors averaged by size; the worst is their largest"""
+    y, p, g, w = data
+    errors = by_group(error_rate.exact, y, p, g, sample_weight=w)
+    mixed = total(errors[group] * total([weight]) for group, weight in zip(g, w)) / total(w)
+    assert mixed == error_rate.exact(y, p, sample_weight=w)
+    assert [max(errors.values())] == exactly(data, worst_group_error)
+
+
+@given(two_groups)
+def test_the_worst_balanced_error_is_the_rest_of_the_least_balanced_accuracy(data):
+    """It is 1 less the smallest balanced accuracy of a group"""
+    y, p, g, w = data
+    least = min(by_group(balanced_accuracy.exact, y, p, g, sample_weight=w).values())
+    assert exactly(data, worst_group_balanced_error) == [1 - least]
+
+
+@given(rows_of(positive, 4), positive)
+def test_groups_that_are_treated_alike_show_no_gap(cells, size):
+    """Groups with proportional confusion matrices have every gap 0 and every ratio 1"""
+    g, y, p = zip(*product((0, 1), repeat=3))
+    w = cells + [total([cell]) * total([size]) for cell in cells]
+    assert exactly((y, p, g, w), *GAPS, *RATIOS) == [0, 0, 0, 1, 1]
+
+
+@given(two_groups)
+def test_demographic_parity_ignores_the_truth(data):
+    """The truth plays no part in it"""
+    _, p, g, w = data
+    parity = demographic_parity_gap, demographic_parity_ratio
+    assert exactly(data, *parity) == exactly((p, p, g, w), *parity)
+
+
+@given(two_groups)
+def test_equal_opportunity_is_half_of_equalized_odds(data):
+    """The equalized odds gap is the larger of the two classes' equal opportunity gaps"""
+    y, p, g, w = data
+    gaps = [equal_opportunity_gap.exact(y, p, g, pos_label=k, sample_weight=w) for k in (0, 1)]
+    assert exactly(data, equalized_odds_gap) == [max(gaps)]
+
+
+@given(two_groups)
+def test_the_gap_in_tpr_is_the_gap_in_fnr(data):
+    """It is also the gap between the groups' false negative rates"""
+    y, p, g, w = data
+    first, second = by_group(false_negative_rate.exact, y, p, g, sample_weight=w).values()
+    assert exactly(data, equal_opportunity_gap) == [abs(first - second)]
+
+
+@given(two_groups)
+def test_a_ratio_is_at_most_the_rest_of_its_gap(data):
+    """A ratio is at most 1 less the matching gap"""
+    gaps = exactly(data, demographic_parity_gap, equalized_odds_gap)
+    assert all(0 <= ratio <= 1 - gap for ratio, gap in zip(exactly(data, *RATIOS), gaps))
+
+
+def test_a_group_that_lacks_a_class_keeps_the_columns_of_the_whole():
+    rows = [[0.75, 0.25], [0.25, 0.75], [0.75, 0.25]]
+    losses = by_group(log_loss, [1, 2, 1], rows, ["a", "a", "b"])
+    assert losses["b"] == losses["a"]
+
+
+def test_the_groups_lists_line_up_label_for_label():
+    data = [0, 1, 1, 2], [0, 1, 1, 1], ["a", "a", "b", "b"]
+    recalls = by_group(recall, *data, average=None, zero_division=0)
+    assert recalls == {"a": [1, 1, 0], "b": [0, 1, 0]}
+    assert by_group(confusion_matrix, *data)["b"] == [[0, 0, 0], [0, 1, 0], [0, 1, 0]]
+
+
+def test_an_option_given_as_an_iterator_reaches_every_group():
+    data = [0, 1, 0, 1], [0, 0, 1, 1], ["a", "a", "b", "b"]
+    assert by_group(recall, *data, average=None, labels=iter([1, 0])) == {"a": [0, 1], "b": [1, 0]}
