@@ -108,6 +108,24 @@ def test_equals_its_derivation_in_mpmath(name, monkeypatch):
     assert_agrees_on(name, range(-150, 0))
 
 
+@pytest.mark.parametrize(
+    "name", ["roc_curve", "precision_recall_curve", "best_threshold", "auroc", "log_loss"]
+)
+def test_thousands_of_rows_give_the_value_of_the_few_that_they_repeat(name):
+    # Long inputs take paths of their own, and are too long to derive directly.
+    for seed in range(6):
+        arguments, options = INPUTS[name](Source(seed))
+        true, copies = outcome(DERIVATIONS[name], arguments, options), 3000 // len(arguments[0])
+        if "sample_weight" in options:
+            options["sample_weight"] *= copies
+        actual = outcome(getattr(refmlc, name), [each * copies for each in arguments], options)
+        assert mapped(repr, actual) == mapped(bits, true), seed
+
+
+def test_the_log_of_an_empty_sum_is_minus_infinity():
+    assert_agrees("log_sum_exp", [[-math.inf, -math.inf]], {})
+
+
 MIDPOINTS = [
     ("log_softmax", [[2.0**-40, -1e4]], {}),
     ("log_softmax", [[3 * 2.0**-40, -1e4]], {}),
