@@ -7,14 +7,14 @@ from refmlc.core.errors import ConvergenceError, InputError, SeparationError
 from refmlc.core.inputs import Data, Real, Scalar
 from refmlc.core.inputs.sequences import describe
 from refmlc.linear.descent import GradientDescent, descend
-from refmlc.linear.design import INTERCEPT, Design
+from refmlc.linear.design import Design
 from refmlc.linear.models import LinearModel, LogisticModel, SoftmaxModel
 from refmlc.linear.optimum import NEAR, Optimum
 from refmlc.linear.problem import Problem, read_problem
 
 Model = TypeVar("Model", bound=LinearModel)
 
-HARMLESS_ROUNDING = 1e-11
+LARGEST_TERMS = 1e5
 
 
 def fit_logistic(
@@ -79,19 +79,15 @@ def _fit(kind: type[Model], problem: Problem, solver: object) -> Model:
 
 
 def _rounded(line: list[Fraction], design: Design) -> tuple[Real, ...]:
-    """A line in floats. Far from the origin, its intercept makes up for the rounding exactly."""
+    """A line in floats, unless its terms are so large that rounding them would move a score."""
     try:
         rounded = list(map(float, line))
     except OverflowError:
         raise ConvergenceError(
             "the optimum has a coefficient beyond the range of floats; scale the features"
         ) from None
-    if sum(abs(rounded[c.place] * c.centre) for c in design.columns) * 2**-52 <= HARMLESS_ROUNDING:
-        return tuple(rounded)
-    lost = (
-        (line[c.place] - Fraction(rounded[c.place])) * Fraction(c.centre) for c in design.columns
-    )
-    return *rounded[:INTERCEPT], sum(lost, line[INTERCEPT])
+    terms = sum(abs(rounded[c.place]) * (abs(c.centre) + c.scale) for c in design.columns)
+    return tuple(rounded if terms <= LARGEST_TERMS else line)
 
 
 def _is_optimum(problem: Problem, lines: list[tuple[Real, ...]]) -> bool:

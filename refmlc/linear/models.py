@@ -18,7 +18,7 @@ class LinearModel:
 
     _classes: tuple[Label, ...]
     lines: tuple[tuple[Real, ...], ...]
-    """(w, b) for each score. An intercept too long for a float is kept as a Fraction."""
+    """(w, b) for each score. They are Fractions where floats would be too short for the scores."""
     l2: float
     fit_intercept: bool
     converged: bool

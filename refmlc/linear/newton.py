@@ -16,6 +16,9 @@ from refmlc.linear.systems import Enough, Systems
 TOLERANCE = 1e-9
 MOST_STEPS_A_DIGIT = 6
 MOST_STALLS = 3
+MOST_TRIALS = 60
+LONGEST_LEAP = 30
+"""How much more than the largest gap a step may move a score."""
 
 
 def newton(objective: Objective, point: Vector) -> Iterator[tuple[State, Vector, ByClass]]:
@@ -96,20 +99,19 @@ def _line_search(state: State, step: Vector, changes: ByClass) -> State:
         return there, there.slope(step, changes)
 
     reach = max(map(abs, chain(*changes)))
-    length = state.objective.arithmetic.number(1)
     if 10 * reach <= 1:  # The curvature changes too little for the full step to go wrong.
-        point = moved(state.point, length, step)
+        point = moved(state.point, 1, step)
         return State(state.objective, point, state.objective.gaps(point))
-    farthest = 30 + max(map(abs, chain(*state.gaps)))
-    length = min(length, farthest / reach)
-    there, slope = at(length)
     steep = state.slope(step, changes) / 4
-    while slope < steep and 2 * length * reach <= farthest:
-        further, slope = at(2 * length)
-        if slope > 0:
-            return there
-        there, length = further, 2 * length
-    while slope > 0 and length * reach > 1:
-        length /= 2
+    longest = (LONGEST_LEAP + max(map(abs, chain(*state.gaps)))) / reach
+    low, high = 0 * longest, None
+    length = min(state.objective.arithmetic.number(1), longest)
+    for _ in range(MOST_TRIALS):  # Double the length until it is too long, and then bisect.
         there, slope = at(length)
+        low, high = (length, high) if slope <= 0 else (low, length)
+        if steep <= slope <= 0 or (
+            2 * low > longest if high is None else (high - low) * reach <= 1
+        ):
+            break
+        length = 2 * low if high is None else (low + high) / 2
     return there

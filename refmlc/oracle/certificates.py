@@ -155,6 +155,6 @@ def _another_l2(problem: Problem, l2: Fraction) -> str:
 
 def _remainder(errors: Errors) -> str:
     return (
-        f"Even so, a coefficient error of {errors.coefficients:.2g} is left, so the solver also"
-        " stopped early."
+        f"That leaves a coefficient error of {errors.coefficients:.2g}, so the solver also stopped"
+        " early, and this is the likeliest reading, not a proof."
     )

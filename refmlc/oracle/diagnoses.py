@@ -16,11 +16,13 @@ from refmlc.core.inputs import Weights
 from refmlc.linear.problem import Problem
 from refmlc.oracle.fits import Errors, Fit
 
-# An explanation must cut the error in the coefficients to a tenth. It may leave half, if it also
-# leaves only a fiftieth of the objective gap, since a solver can stop early on top of a fault.
-CLOSER, SOMEWHAT_CLOSER, LOWER = 10, 2, 50
+# An explanation that is not exact must halve the error in the coefficients, leave little in the
+# probabilities, and cut the objective gap by a factor. That is larger where l2 was free to fit,
+# since a solver that stops early looks much like one with a stronger penalty.
+CLOSER, PROBABILITY_LEFT, LOWER, LOWER_WITH_ANOTHER_L2 = 2, 0.02, 100, 1000
 SAME_L2 = 1e-3
 NEARLY_TIDY = 0.05
+LARGEST_L2 = 1e300
 UNSOLVED = Errors(math.inf, math.inf, math.inf)
 
 
@@ -44,8 +46,9 @@ def explain(fit: Fit, errors: Errors, tolerance: float) -> Explanation:
     best = Explanation(Suspect((), [fit]), fit.problem.l2, errors)
     for suspect, l2 in _tries(fit):
         rival = _solve(suspect, l2)
-        if _beats(rival.errors, best.errors):
-            best = rival if l2 == fit.problem.l2 else _tidied(rival, fit.problem, tolerance)
+        stated = l2 == fit.problem.l2
+        if _beats(rival.errors, best.errors, tolerance, LOWER if stated else LOWER_WITH_ANOTHER_L2):
+            best = rival if stated else _tidied(rival, fit.problem, tolerance)
             if best.errors.within(tolerance):
                 break
     return best
@@ -101,7 +104,7 @@ def _implied_l2(fits: list[Fit]) -> Fraction:
     if not length or not all(map(math.isfinite, slopes)):
         return fits[0].problem.l2
     implied = -sum(Fraction(slope) * cell for slope, cell in zip(slopes, cells)) / Fraction(length)
-    return Fraction(min(max(rational(implied).rounded(), 0.0), 1e300))
+    return Fraction(min(max(rational(implied).rounded(), 0.0), LARGEST_L2))
 
 
 def _solve(suspect: Suspect, l2: Fraction) -> Explanation:
@@ -113,9 +116,9 @@ def _solve(suspect: Suspect, l2: Fraction) -> Explanation:
     return Explanation(suspect, l2, Errors(max(coefficients), max(probabilities), sum(gaps)))
 
 
-def _beats(new: Errors, old: Errors) -> bool:
-    factor = SOMEWHAT_CLOSER if LOWER * new.objective < old.objective else CLOSER
-    return factor * new.coefficients < old.coefficients
+def _beats(new: Errors, old: Errors, tolerance: float, lower: int) -> bool:
+    near = new.probabilities <= PROBABILITY_LEFT and lower * new.objective < old.objective
+    return (near or new.within(tolerance)) and CLOSER * new.coefficients < old.coefficients
 
 
 def _tidied(found: Explanation, problem: Problem, tolerance: float) -> Explanation:
@@ -124,9 +127,10 @@ def _tidied(found: Explanation, problem: Problem, tolerance: float) -> Explanati
     if found.l2:
         for digits in ".0e", ".1e":
             chosen.append(Fraction(format(float(found.l2), digits)))
-            chosen.append(1 / Fraction(format(float(min(1 / found.l2, 1e300)), digits)))
+            chosen.append(1 / Fraction(format(min(1 / float(found.l2), LARGEST_L2), digits)))
     near = [l2 for l2 in chosen if abs(l2 - found.l2) < Fraction(NEARLY_TIDY) * l2]
-    for l2 in dict.fromkeys([*near, Fraction(0)]):
+    none = [Fraction(0)] if found.l2 < Fraction(NEARLY_TIDY) * problem.l2 else []
+    for l2 in dict.fromkeys(none + near):
         tidy = _solve(found.suspect, l2)
         if (
             tidy.errors.within(tolerance)

@@ -83,7 +83,10 @@ class Fit:
 
     def gradient_norm(self) -> float:
         """The Euclidean length of the objective's gradient."""
-        pulls = ([*(self.problem.l2 * weight for weight in line[:-1]), 0] for line in self.lines)
+        pulls = (
+            [*(self.problem.l2 * weight for weight in line[:-1]), Fraction(0)]
+            for line in self.lines
+        )
         pairs = zip(chain(*self.loss_gradient), chain(*pulls))
         return math.hypot(*(slope + rational(pull).rounded() for slope, pull in pairs))
 
