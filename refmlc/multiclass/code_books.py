@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from itertools import combinations, product
+from itertools import combinations, product, starmap
 
 from refmlc.core.errors import InputError
 from refmlc.core.inputs import Data, read_choice, read_matrix, require_same_length
@@ -82,7 +82,8 @@ def _best_random_code(n_classes: int, length: int, entries: Word, draw: Draw) ->
 
 def separation(book: CodeBook) -> int:
     """The smallest squared distance between two words."""
-    return round(min(math.dist(*pair) for pair in combinations(book, 2)) ** 2)
+    points = [tuple(map(float, word)) for word in book]  # Floats take the quick path of `dist`.
+    return round(min(starmap(math.dist, combinations(points, 2))) ** 2)
 
 
 def _random_code(n_classes: int, length: int, entries: Word, draw: Draw) -> CodeBook:

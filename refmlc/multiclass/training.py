@@ -96,7 +96,7 @@ def read_training(
     """The arguments that every strategy takes."""
     features = read_features(X)
     _require_learner(learner, weighted=sample_weight is not None)
-    if executor is not None and not hasattr(executor, "submit"):
+    if executor is not None and (isinstance(executor, type) or not hasattr(executor, "submit")):
         raise InputError(
             f"executor must be a concurrent.futures.Executor, not the {describe(executor)}"
         )
@@ -115,15 +115,23 @@ def read_training(
 def _require_learner(learner: Learner, weighted: bool) -> None:
     call = "(X, y, sample_weight=...)" if weighted else "(X, y)"
     options = {"sample_weight": None} if weighted else {}
-    try:
-        inspect.signature(learner).bind(None, None, **options)
-    except TypeError:
+    # An estimator's class would take X and y for its first two settings, and fit nothing.
+    estimator_class = hasattr(learner, "fit") and _accepts(learner)
+    if estimator_class or not _accepts(learner, None, None, **options):
         raise InputError(
             f"learner must be a function {call} -> model, which the {describe(learner)} is not;"
             " for an estimator, pass lambda X, y, **options: Estimator().fit(X, y, **options)"
-        ) from None
+        )
+
+
+def _accepts(function: Learner, *arguments: object, **options: object) -> bool:
+    try:
+        inspect.signature(function).bind(*arguments, **options)
+    except TypeError:
+        return False
     except ValueError:
         pass  # Compiled code need not tell its signature.
+    return True
 
 
 def _require_fresh(model: object, seen: set[int]) -> None:

@@ -148,6 +148,21 @@ def test_an_estimator_that_is_fitted_again_is_refused():
         fit_binary_relevance(X, TAGS, learner=shared.fit)
 
 
+def test_an_estimators_class_is_refused_unless_it_learns_from_its_arguments():
+    class Unfitted:
+        fit = None
+
+        def __init__(self, penalty="l2", loss="hinge"):
+            raise AssertionError
+
+    class Eager(Centroids):
+        fit = None
+
+    with pytest.raises(InputError, match=r"^learner must be a function \(X, y\) -> model"):
+        fit_binary_relevance(X, TAGS, learner=Unfitted)
+    assert fit_binary_relevance(X, TAGS, learner=Eager).predict(X) == TAGS
+
+
 def test_a_learner_need_not_have_a_signature():
     class Compiled:
         @property
@@ -168,6 +183,7 @@ def test_a_learner_need_not_have_a_signature():
         ({"learner": lambda X: X}, r"^learner must be a function \(X, y\) .*lambda X, y, \*\*"),
         ({"learner": lambda X, y: X, "sample_weight": [1] * 6}, r"\(X, y, sample_weight=\.\.\.\)"),
         ({"executor": 4}, "^executor must be a concurrent.futures.Executor, not the int 4"),
+        ({"executor": ThreadPoolExecutor}, "^executor must be .*, not the type"),
         ({"progress": True}, "^progress must be a function"),
         ({"sample_weight": [1, 1]}, "^X has length 6 but sample_weight has length 2"),
         ({"sample_weight": [-1] * 6}, r"^sample_weight\[0\] is -1"),
