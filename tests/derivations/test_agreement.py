@@ -122,6 +122,16 @@ def test_thousands_of_rows_give_the_value_of_the_few_that_they_repeat(name):
         assert mapped(repr, actual) == mapped(bits, true), seed
 
 
+@pytest.mark.parametrize("multi_class", ["ovr", "ovo"])
+@pytest.mark.parametrize("average", ["macro", "weighted"])
+def test_the_multiclass_roc_area_with_every_class_present(multi_class, average):
+    for source in map(Source, range(5)):
+        y = [0, 1, 2, *source.choices(range(3), k=5)]
+        weights = [1 + source.size() for _ in y]
+        options = {"multi_class": multi_class, "average": average, "sample_weight": weights}
+        assert_agrees("auroc", [y, [source.many(source.score, 3) for _ in y]], options)
+
+
 def test_the_log_of_an_empty_sum_is_minus_infinity():
     assert_agrees("log_sum_exp", [[-math.inf, -math.inf]], {})
 
@@ -151,6 +161,7 @@ MIDPOINTS = [
     ("ndcg", [[[1, 0], [0, 1]], [[1, 0]] * 2], {"k": 1, "sample_weight": [2**53 + 3, 2**53 - 3]}),
     ("calibration_error", [[1], [2.0**-54]], {"norm": "l2"}),
     ("calibration_error", [[1], [3 * 2.0**-54]], {"norm": "l2"}),
+    ("calibration_error", [[1, 0], [3 * 2.0**-54, 1]], {"norm": "l2", "sample_weight": [1, 1e-99]}),
     ("matthews_correlation", [[0, 1], [0, 1]], {"sample_weight": [1e16, 1]}),
     ("linear_score", [[1e308, 1e308], [1, 1]], {}),
     ("linear_score", [[5e-324], [-0.5]], {}),
