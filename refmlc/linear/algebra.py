@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import compress, islice, repeat
 from operator import mul
 
-from refmlc.linear.arithmetic import FLOATS, Arithmetic, PrecisionLost
+from refmlc.linear.arithmetic import PrecisionLost
 
 Vector = list[float]
 Operator = Callable[[Vector], Vector]
@@ -79,15 +79,15 @@ class DistanceTable(Table):
         ]
 
 
-def table(rows: Sequence[Sequence[float]], arithmetic: Arithmetic) -> Table:
-    """The quickest form of a matrix."""
+def table(rows: Sequence[Sequence[float]], *, floats: bool) -> Table:
+    """The quickest form of a matrix, which may be of floats or of longer numbers."""
     width = len(rows[0])
     if width < SHORTEST_FOR_DISTANCES:
         return Table(rows)
     filled = sum(width - row.count(0) for row in rows)
     if 2 * DISTANCE_SPEEDUP * filled < width * len(rows):
         return SparseTable(rows)
-    return DistanceTable(rows) if arithmetic is FLOATS else Table(rows)
+    return DistanceTable(rows) if floats else Table(rows)
 
 
 def cholesky(triangle: Iterable[Vector], epsilon: float) -> Operator:

@@ -59,14 +59,14 @@ def decimals(digits: int) -> Arithmetic:
 
 
 ARITHMETICS = [FLOATS, *map(decimals, (40, 120, 360, 720))]
-MOST_DECIMAL_WORK = 80_000_000
-"""The limit on rows × coefficients × digits."""
+MOST_DECIMAL_WORK = 8_000_000_000
+"""The limit on rows × coefficients × digits²."""
 
 
 def with_enough_digits(size: int, job: Callable[[Arithmetic], Result]) -> Result:
     """The result of a job on rows × coefficients = `size`, in the shortest numbers that do."""
     for arithmetic in ARITHMETICS:
-        if arithmetic is not FLOATS and size * arithmetic.digits > MOST_DECIMAL_WORK:
+        if arithmetic is not FLOATS and size * arithmetic.digits**2 > MOST_DECIMAL_WORK:
             break
         with arithmetic.context(), suppress(ArithmeticError):
             return job(arithmetic)

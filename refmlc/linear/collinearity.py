@@ -43,9 +43,9 @@ class Collinearity:
         independent, relations = [], []
         for index, cells in enumerate(columns):
             rest = [*cells, *(number(index == other) for other in range(len(columns)))]
-            for unit in basis:
-                if share := dot(rest[:count], unit):
-                    rest = moved(rest, -share, unit)
+            rest = _orthogonal(rest, basis, count)
+            if 100 * arithmetic.norm(*rest[:count]) < arithmetic.norm(*cells):
+                rest = _orthogonal(rest, basis, count)  # What is left may be mostly rounding.
             length, floor = arithmetic.norm(*rest[:count]), noise * max(map(abs, rest[count:]))
             mix = [term if abs(term) > floor else 0 * term for term in rest[count:]]
             if length <= dot(map(abs, mix), roundings):
@@ -89,6 +89,14 @@ class Collinearity:
             line[INTERCEPT] += line[place] * Fraction(first[place])
             line[place] = Fraction(0)
         return line
+
+
+def _orthogonal(vector: Vector, basis: list[Vector], count: int) -> Vector:
+    """A vector less its part along each unit vector, as measured on the first `count` cells."""
+    for unit in basis:
+        if share := dot(vector[:count], unit):
+            vector = moved(vector, -share, unit)
+    return vector
 
 
 def _holds_in_each_row(mix: Vector, columns: list[tuple[float, ...]]) -> bool:

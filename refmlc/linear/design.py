@@ -65,7 +65,8 @@ class Design:
     def _tables(self, arithmetic: Arithmetic) -> Tables:
         columns = [column.scaled(arithmetic) for column in self.columns]
         lengths = [arithmetic.norm(*column) for column in columns]
-        return Tables(table(list(zip(*columns)), arithmetic), table(columns, arithmetic), lengths)
+        rows, floats = list(zip(*columns)), arithmetic is FLOATS
+        return Tables(table(rows, floats=floats), table(columns, floats=floats), lengths)
 
     def unscaled(self, line: Sequence[float | Fraction]) -> list[Fraction]:
         """The exact (w, b) that gives X the scores that this line gives the scaled matrix."""

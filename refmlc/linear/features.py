@@ -1,13 +1,13 @@
 """The matrix X, read once, however many models are fitted to it or asked about it."""
 
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from functools import cached_property
-from itertools import chain, compress, islice
-from operator import mul
 
 from refmlc.core.errors import InputError
 from refmlc.core.inputs import Domain, common_scale, in_rows, read_matrix
+from refmlc.core.inputs.sequences import flattened
+from refmlc.linear.algebra import Table, table
 from refmlc.linear.design import Design
 
 FLOAT = Domain("a finite number that a float can hold", -sys.float_info.max, sys.float_info.max)
@@ -48,20 +48,11 @@ class Features:
             self._designs[fit_intercept] = Design.of(self.rows, fit_intercept)
         return self._designs[fit_intercept]
 
-    def exact_products(self, lines: Sequence[Sequence[int]]) -> tuple[list[list[int]], int]:
-        """line · (x, 1) for each row x and each line, as integers over the scale returned."""
-        rows, scale = self._integers
-        return [
-            [sum(map(mul, cells, compress(line, marks)), line[-1] * scale) for line in lines]
-            for marks, cells in rows
-        ], scale
-
     @cached_property
-    def _integers(self) -> tuple[list[tuple[list[float], list[int]]], int]:
-        """Each row, with its cells other than 0 as integers over one scale."""
-        cells, scale = common_scale(list(filter(None, chain.from_iterable(self.rows))))
-        stream = iter(cells)
-        return [(row, list(islice(stream, self.width - row.count(0.0)))) for row in self], scale
+    def integers(self) -> tuple[Table, int]:
+        """The rows as integers, and the scale that they are over."""
+        cells, scale = common_scale(flattened(self.rows))
+        return table(in_rows(cells, self.width), floats=False), scale
 
 
 def read_features(X: object, name: str = "X", *, width: int | None = None) -> Features:

@@ -53,11 +53,11 @@ class LogisticModel(LinearModel):
 
     def decision_function(self, X: Data) -> list[float]:
         """f(x) for each row."""
-        return [score for [score] in self._scores(X).rounded()]
+        return self._scores(X).rounded()[0]
 
     def predict(self, X: Data) -> list[Label]:
         """The second class where f(x) ≥ 0, and the first elsewhere."""
-        return [self._classes[score >= 0] for [score] in self._scores(X).rows]
+        return [self._classes[score >= 0] for score in self._scores(X).columns[0]]
 
     def predict_proba(self, X: Data) -> list[list[float]]:
         """[σ(−f(x)), σ(f(x))] for each row."""
@@ -83,11 +83,11 @@ class SoftmaxModel(LinearModel):
 
     def decision_function(self, X: Data) -> list[list[float]]:
         """fₖ(x) for each row and class."""
-        return self._scores(X).rounded()
+        return list(map(list, zip(*self._scores(X).rounded())))
 
     def predict(self, X: Data) -> list[Label]:
         """The class of the largest score; among equals, the first."""
-        return [self._classes[row.index(max(row))] for row in self._scores(X).rows]
+        return [self._classes[row.index(max(row))] for row in self._scores(X).rows()]
 
     def predict_proba(self, X: Data) -> list[list[float]]:
         """The softmax of each row's scores."""

@@ -1,6 +1,7 @@
 """The default solver: the optimum to a stated tolerance, or an error that says why not."""
 
 import math
+from contextlib import suppress
 from fractions import Fraction
 from itertools import chain
 from typing import NamedTuple
@@ -8,7 +9,7 @@ from typing import NamedTuple
 from refmlc.core.exact import divide
 from refmlc.core.inputs import in_rows
 from refmlc.linear.algebra import Vector, moved
-from refmlc.linear.arithmetic import Arithmetic, with_enough_digits
+from refmlc.linear.arithmetic import FLOATS, Arithmetic, with_enough_digits
 from refmlc.linear.collinearity import Collinearity
 from refmlc.linear.design import Design
 from refmlc.linear.floats import float_softmax
@@ -33,10 +34,17 @@ class Optimum:
     """The minimiser of a problem. Making one raises `SeparationError` or `ConvergenceError`."""
 
     def __init__(self, problem: Problem) -> None:
+        whole = problem.features.design(problem.fit_intercept)
+        if not problem.l2 and len(whole.columns) > len(problem.targets):
+            # Data this wide is nearly always separable, which is quicker to show than its rank.
+            with suppress(ArithmeticError):
+                _Search(problem, whole).run(FLOATS)
         self.problem, self.collinearity = problem, Collinearity(problem)
         design = self.collinearity.design
         if design.columns:
-            scaled = in_rows(_minimise(problem, design), len(design.columns))
+            search = _Search(problem, design)
+            point = with_enough_digits(len(problem.targets) * len(search.point), search.run)
+            scaled = in_rows(point, len(design.columns))
         else:  # X is all zeros, and there is no intercept.
             scaled = [[] for _ in problem.classes[1:]]
         if not problem.logistic:
@@ -71,21 +79,21 @@ def _centred(lines: Lines, first: int) -> Lines:
     return [[cell - mean for cell, mean in zip(line, means)] for line in lines]
 
 
-def _minimise(problem: Problem, design: Design) -> Vector:
-    """Newton's method in floats, and on from there in longer numbers for as long as those fail."""
-    point, separation = _start(problem, design), Separation(problem, design)
+class _Search:
+    """Runs of Newton's method. When one fails, the next goes on from there in longer numbers."""
 
-    def attempt(arithmetic: Arithmetic) -> Vector:
-        nonlocal point
-        objective = Objective(problem, design, arithmetic)
-        for state, step, changes in newton(objective, list(map(arithmetic.number, point))):
-            point = state.point
-            if not problem.l2:
-                separation.refuse(objective, point, state.gaps)
-                separation.refuse(objective, step, changes)
-        return moved(point, 1, step)
+    def __init__(self, problem: Problem, design: Design) -> None:
+        self.problem, self.design = problem, design
+        self.point, self.separation = _start(problem, design), Separation(problem, design)
 
-    return with_enough_digits(len(problem.targets) * len(point), attempt)
+    def run(self, arithmetic: Arithmetic) -> Vector:
+        objective = Objective(self.problem, self.design, arithmetic)
+        for state, step, changes in newton(objective, list(map(arithmetic.number, self.point))):
+            self.point = state.point
+            if not self.problem.l2:
+                self.separation.refuse(objective, state.point, state.gaps)
+                self.separation.refuse(objective, step, changes)
+        return moved(self.point, 1, step)
 
 
 def _start(problem: Problem, design: Design) -> Vector:

@@ -20,6 +20,7 @@ from refmlc.linear.algebra import (
     conjugate_gradients,
     table,
 )
+from refmlc.linear.arithmetic import FLOATS
 from refmlc.linear.objective import Objective, State, summed
 
 Enough = Callable[[Vector, float], bool]
@@ -42,17 +43,18 @@ class Systems:
             WHOLE: (count * (count - 1) / 2 * block + ((count - 1) * width) ** 3 / 6) / product,
             BY_CLASS: count * (block + width**3 / 6) / product,
         }
-        self.level, self.credit = DIAGONAL, FREE_ITERATIONS
+        self.level, self.credit = DIAGONAL, 0
 
     def move_to(self, state: State) -> None:
         """Take the Hessian at another point."""
         self.state = state
-        paid = [level for level, cost in self.costs.items() if cost <= self.credit]
+        credit = max(self.credit, FREE_ITERATIONS)
+        paid = [level for level, cost in self.costs.items() if cost <= credit]
         level = max(paid, default=DIAGONAL)
         self.exact = level == WHOLE
         if level >= self.level:
             self.level, self.inverse = level, self._inverse(level)
-            self.credit = FREE_ITERATIONS if paid else self.credit
+            self.credit = 0 if paid else self.credit
 
     def solve(self, right: Vector, enough: Enough) -> tuple[Vector, Vector]:
         """A solution and its residual."""
@@ -91,7 +93,5 @@ class Systems:
 
     @cached_property
     def _squares(self) -> Table:
-        columns = self.objective.columns.rows
-        return table(
-            [tuple(map(mul, cells, cells)) for cells in columns], self.objective.arithmetic
-        )
+        squares = [tuple(map(mul, cells, cells)) for cells in self.objective.columns.rows]
+        return table(squares, floats=self.objective.arithmetic is FLOATS)

@@ -52,8 +52,8 @@ class Fit:
 
     def objective(self) -> Fraction | float:
         """Σ weight·loss + (l2/2)·‖w‖², in which only each row's loss is rounded."""
-        rows, scale = exact_scores(self.problem.features, self.lines)
-        scores = ([Fraction(score, scale) for score in row] for row in rows)
+        exact = exact_scores(self.problem.features, self.lines)
+        scores = ([Fraction(score, exact.scale) for score in row] for row in exact.rows())
         losses = [
             logistic_loss(y, z[0]) if self.problem.logistic else cross_entropy(y, z)
             for y, z in zip(self.problem.targets, scores)

@@ -15,7 +15,7 @@ from refmlc.linear.algebra import (
     conjugate_gradients,
     table,
 )
-from refmlc.linear.arithmetic import FLOATS, PrecisionLost, decimals
+from refmlc.linear.arithmetic import FLOATS, PrecisionLost
 from refmlc.linear.objective import Objective, State
 from refmlc.linear.problem import read_problem
 from refmlc.linear.systems import BY_CLASS, DIAGONAL, WHOLE, Systems
@@ -121,6 +121,14 @@ def test_one_huge_row_does_not_make_columns_collinear():
     assert newton_error(fit_logistic(X, y, l2=0), X, y) < 1e-9
 
 
+def test_a_full_set_of_dummies_is_collinear_in_many_rows(floats_only):
+    # Group g has odds of g + 1, and the shortest weights are the log odds less their mean.
+    rows = [(g, int(copy > 0)) for g in range(3) for copy in range(g + 2)] * 700
+    X = [[float(g == k) for k in range(3)] for g, _ in rows]
+    model, mean = fit_logistic(X, [label for _, label in rows], l2=0), math.log(6) / 3
+    assert coefficients(model) == approx([-mean, math.log(2) - mean, LOG_3 - mean, mean])
+
+
 def test_features_that_say_nothing():
     assert coefficients(fit_logistic([[5]] * 4, [0, 1, 1, 1], l2=0)) == approx([0, LOG_3])
     assert coefficients(fit_softmax([[0]] * 3, [0, 1, 2], l2=0, fit_intercept=False)) == [0] * 6
@@ -145,7 +153,7 @@ def test_an_optimum_beyond_the_floats_is_refused():
 
 def test_what_needs_more_digits_than_the_limit_is_refused(monkeypatch):
     X = [[x, x] for [x] in ODDS_X]
-    monkeypatch.setattr(arithmetic, "MOST_DECIMAL_WORK", 6 * 3 * 40)
+    monkeypatch.setattr(arithmetic, "MOST_DECIMAL_WORK", 6 * 3 * 40**2)
     assert fit_logistic(X, ODDS_Y, l2=1e-20).weights == approx([LOG_3 / 2] * 2)
     with pytest.raises(ConvergenceError, match=r"too flat for 40 digits .* use a larger l2"):
         fit_logistic(X, ODDS_Y, l2=1e-60)
@@ -168,9 +176,9 @@ def test_every_table_multiplies(kind):
 
 def test_the_form_of_a_table_suits_its_matrix():
     dense, sparse = [(1.0,) * 24], [(1.0, 1.0) + (0.0,) * 22]
-    assert type(table(dense, FLOATS)) is DistanceTable
-    assert type(table(sparse, FLOATS)) is SparseTable
-    assert type(table(dense, decimals(40))) is type(table([dense[0][1:]], FLOATS)) is Table
+    assert type(table(dense, floats=True)) is DistanceTable
+    assert type(table(sparse, floats=True)) is SparseTable
+    assert type(table(dense, floats=False)) is type(table([dense[0][1:]], floats=True)) is Table
 
 
 def test_linear_systems():
