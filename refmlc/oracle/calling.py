@@ -1,0 +1,126 @@
+"""A Python function as an answerer: called on fresh lists, whatever it then does."""
+
+import contextlib
+import inspect
+import io
+import re
+import warnings
+from collections.abc import Callable
+from dataclasses import replace
+
+from refmlc.core.errors import InputError
+from refmlc.core.inputs import read_callable
+from refmlc.oracle.answers import Answer
+from refmlc.oracle.cases.case import Case
+from refmlc.oracle.setting import Setting, possible_arities
+from refmlc.oracle.values import to_value
+
+MOST_QUOTED = 300
+BAD_CALL = re.compile(r"positional argument|keyword(-only)? argument|takes (exactly|at|no) ")
+
+
+class SignatureError(InputError, TypeError):
+    """The candidate cannot be called as the check would call it. The message gives that call."""
+
+
+def name_of(candidate: object) -> str:
+    """What to call a candidate in a report."""
+    name = getattr(candidate, "__name__", None) or getattr(candidate, "func", None)
+    if name is None:
+        return type(candidate).__name__
+    return name if isinstance(name, str) else name_of(name)
+
+
+class PythonCandidate:
+    """Answers cases by calling a function. Its `setting` has the arities that it takes."""
+
+    def __init__(self, function: Callable[..., object], setting: Setting) -> None:
+        self.function = read_callable(function, "candidate")
+        self.setting = setting
+        self.by_keyword: set[str] = set()
+        self.unproven = True  # Only a call can show whether `*args` takes what it is given.
+        try:
+            signature = inspect.signature(function)
+        except (TypeError, ValueError):  # Compiled code need not tell its signature.
+            return
+        kinds = {name: parameter.kind for name, parameter in signature.parameters.items()}
+        self.by_keyword = {k for k, kind in kinds.items() if kind is inspect.Parameter.KEYWORD_ONLY}
+        self.unproven = inspect.Parameter.VAR_POSITIONAL in kinds.values()
+        if not self.unproven:
+            self.setting = replace(setting, arities=self._arities(signature))
+
+    def _arities(self, signature: inspect.Signature) -> tuple[int, ...]:
+        entry, options = self.setting.entry, self.setting.options
+        for passing_options in (False, True):
+            possible = possible_arities(entry, options, passing_options=passing_options)
+            if fitting := tuple(n for n in possible if self._binds(signature, n)):
+                return fitting
+        raise self._misfit(f"takes {signature}")
+
+    def _binds(self, signature: inspect.Signature, arity: int) -> bool:
+        weights, batches = [1.0] * self.setting.weighted, [0] * self.setting.batched
+        args, keywords = self._call(Case((0,) * arity, weights or None, batches or None))
+        try:
+            signature.bind(*args, **keywords)
+        except TypeError:
+            return False
+        return True
+
+    def _misfit(self, what: str) -> SignatureError:
+        setting = self.setting
+        names = setting.entry.arguments[: setting.arities[0]]
+        given = [f"[({', '.join(names)}), ...]"] if setting.batched else list(names)
+        call = ", ".join(given + ["sample_weight=..."] * setting.weighted)
+        return SignatureError(
+            f"{name_of(self.function)} {what}, but a check against {setting.entry.name} calls"
+            f" candidate({call}). Options are not passed to it: bind them with a lambda"
+        )
+
+    def _call(self, case: Case) -> tuple[list[object], dict[str, object]]:
+        args, keywords = case.call()
+        for name in reversed(self.setting.entry.arguments[: len(args)]):
+            if name in self.by_keyword:
+                keywords[name] = args.pop()
+        return args, keywords
+
+    def __call__(self, case: Case) -> Answer:
+        args, keywords = given = self._call(case)
+        printed = io.StringIO()
+        with (
+            warnings.catch_warnings(record=True) as warned,
+            contextlib.redirect_stdout(printed),
+            contextlib.redirect_stderr(printed),
+        ):
+            warnings.simplefilter("always")
+            answer = self._attempt(args, keywords)
+        remarks = [f"warned {_quote(each.message)}" for each in warned[:1]]
+        if not printed.closed and (text := printed.getvalue()):
+            remarks.append(f"printed {text[:MOST_QUOTED]!r}")
+        if not _same(given, self._call(case)):
+            remarks.append("changed its input in place, which would corrupt a caller's data")
+        return answer._replace(remarks=tuple(remarks))
+
+    def _attempt(self, args: list[object], keywords: dict[str, object]) -> Answer:
+        unproven, self.unproven = self.unproven, False
+        try:
+            result = self.function(*args, **keywords)
+            return Answer("value", to_value(result, self.setting.entry.fields))
+        except KeyboardInterrupt:
+            raise
+        except BaseException as error:  # sys.exit and pytest.fail are not Exceptions.
+            if unproven and isinstance(error, TypeError) and BAD_CALL.search(str(error)):
+                raise self._misfit(f"raised {_quote(error)}") from None
+            refusal = isinstance(error, ValueError | AssertionError | NotImplementedError)
+            deliberate = refusal and not isinstance(error, LookupError)
+            return Answer("undefined" if deliberate else "error", message=f"raised {_quote(error)}")
+
+
+def _quote(error: object) -> str:
+    return f"{type(error).__name__}: {' '.join(str(error).split())[:MOST_QUOTED]}"
+
+
+def _same(first: object, second: object) -> bool:
+    try:
+        return first == second
+    except (ValueError, RuntimeError):  # Arrays were put into the lists.
+        return False

@@ -1,0 +1,153 @@
+"""A candidate's answers, and the search for conventions that explain them all."""
+
+import math
+import time
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+from refmlc.core.errors import InputError
+from refmlc.oracle.answers import Answer, Answerer
+from refmlc.oracle.cases.case import Case
+from refmlc.oracle.cases.fairness import has_inexact_sums, is_fair, refusable
+from refmlc.oracle.comparison import UNLIKE, Gap, Level, compare
+from refmlc.oracle.conventions import Convention, compose, explanations, families
+from refmlc.oracle.expectation import Expected, expect
+from refmlc.oracle.setting import Setting
+from refmlc.oracle.values import leaves
+
+Explanation = tuple[Convention, ...]
+
+SMALL_CELLS = 300
+
+
+@dataclass(frozen=True)
+class Observation:
+    """A case that was judged against the reference as it stands."""
+
+    case: Case
+    expected: Expected
+    answer: Answer
+    gap: Gap
+
+    @property
+    def differs(self) -> bool:
+        return self.gap.level is Level.DIFFERS
+
+
+@dataclass
+class Trial:
+    """Everything that is known of one candidate in one setting."""
+
+    setting: Setting
+    answerer: Answerer
+    history: list[Observation] = field(default_factory=list)
+    explanation: Explanation = ()
+    """The fewest conventions that explain the history, or the last that did."""
+    unexplained: Observation | None = None
+    remarks: dict[str, str] = field(default_factory=dict)
+    declined: dict[str, int] = field(default_factory=dict)
+    """How many cases the candidate passed over, by reason."""
+    invalid: InputError | None = None
+    """The first refusal by the reference. If it refuses every case, the options are at fault."""
+    seconds: float = 0.0
+    """The time that the candidate has taken."""
+    _witnesses: list[Observation] = field(default_factory=list)
+
+    def ask(self, case: Case) -> Answer:
+        clock, work = time.perf_counter(), time.process_time()
+        answer = self.answerer(case)
+        # Mostly processor time, so that a busy machine does not make a candidate look slow.
+        self.seconds += max(time.process_time() - work, (time.perf_counter() - clock) / 3)
+        for remark in answer.remarks:
+            self.remarks.setdefault(remark.split()[0], remark)
+        return answer
+
+    def observe(self, case: Case) -> Observation | str:
+        """Judge a case; or else say why the candidate was let off, or nothing if it is not fair."""
+        setting = self.setting
+        try:
+            expected = expect(setting, case) if is_fair(setting, case) else None
+        except InputError as error:
+            expected, self.invalid = None, self.invalid or error
+        if expected is None or self._hangs_on_rounding(case, expected):
+            return ""
+        answer = self.ask(case)
+        if answer.kind == "unsupported":
+            return "what it says is unsupported"
+        gap = compare(setting, case, expected, answer)
+        if gap.level and answer.kind == "undefined" and (reason := refusable(setting, case)):
+            return reason
+        return Observation(case, expected, answer, gap)
+
+    def _hangs_on_rounding(self, case: Case, expected: Expected) -> bool:
+        """Whether there is nothing to judge, or a 0/0 or a tie that inexact sums would blur."""
+        if expected.judged is not None:
+            return not any(expected.judged)
+        if not has_inexact_sums(self.setting, case) or case.has_extreme_weights:
+            return False
+        if "threshold" in self.setting.entry.name:
+            return case.cells <= SMALL_CELLS or self.setting.dtype == "float32"
+        if "zero_division" in self.setting.options:
+            options = {**self.setting.options, "zero_division": None}
+            expected = expect(replace(self.setting, options=options), case)
+        return bool(expected.cause) or math.inf in leaves(expected.value)
+
+    def gap_under(self, explanation: Explanation, seen: Observation) -> Gap:
+        """What is left of the difference once some conventions are allowed for."""
+        if not explanation:
+            return seen.gap
+        try:
+            expected = expect(self.setting, seen.case, compose(explanation), seen.answer.value)
+        except InputError:
+            return UNLIKE
+        return compare(self.setting, seen.case, expected, seen.answer)
+
+    def explains(self, explanation: Explanation, seen: Observation) -> bool:
+        return self.gap_under(explanation, seen).level is not Level.DIFFERS
+
+    @cached_property
+    def possible(self) -> list[Explanation]:
+        return list(explanations(families(self.setting, self.ask)))
+
+    @cached_property
+    def _untried(self) -> Iterable[Explanation]:
+        return iter(self.possible)
+
+    def record(self, case: Case) -> None:
+        """Judge a case. If the explanation so far fails on it, look for the next that holds."""
+        seen = self.observe(case)
+        if isinstance(seen, str):
+            if seen:
+                self.declined[seen] = self.declined.get(seen, 0) + 1
+            return
+        self.history.append(seen)
+        if self.explains(self.explanation, seen):
+            return
+        self.unexplained = seen  # So it stands, should the run be cut short.
+        self._witness(seen)
+        for explanation in self._untried:
+            if self._holds(explanation):
+                self.explanation, self.unexplained = explanation, None
+                return
+
+    def _holds(self, explanation: Explanation) -> bool:
+        """The cases that have refuted other explanations are the likeliest to refute this one."""
+        if not all(self.explains(explanation, seen) for seen in reversed(self._witnesses)):
+            return False
+        for seen in sorted(self.history, key=lambda seen: seen.case.cells > SMALL_CELLS):
+            if not self.explains(explanation, seen):
+                self._witness(seen)
+                return False
+        return True
+
+    def _witness(self, seen: Observation) -> None:
+        if seen.case.cells <= SMALL_CELLS:
+            self._witnesses.append(seen)
+
+    def inexcusable(self, seen: Observation) -> bool:
+        """Whether an answer differs in a way that no conventions explain, even on its own."""
+        others = self.possible if seen.case.cells <= SMALL_CELLS else []
+        return seen.differs and not any(
+            self.explains(explanation, seen) for explanation in (self.explanation, *others)
+        )
