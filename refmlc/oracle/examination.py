@@ -10,7 +10,6 @@ from refmlc.oracle import cases
 from refmlc.oracle.answers import Abort, Answerer
 from refmlc.oracle.cases.case import Case
 from refmlc.oracle.causes import likely_causes
-from refmlc.oracle.comparison import Level
 from refmlc.oracle.conventions import SIGNED_LABELS
 from refmlc.oracle.reports.report import INTERRUPTED, Counterexample, Coverage, Report, WorstError
 from refmlc.oracle.setting import Setting
@@ -96,10 +95,8 @@ def _report(trial: Trial, signed: Trial | None, name: str, stopped: str = "") ->
     history, explanation = final.history, final.explanation
     conventions = (SIGNED_LABELS,) * bool(signed) + explanation
     wrong = bool(final.unexplained) or not history
-    gaps = [] if wrong or stopped else [final.gap_under(explanation, seen) for seen in history]
-    inexact = [(gap, seen) for gap, seen in zip(gaps, history) if gap.level is Level.IMPRECISE]
-    if stopped and not wrong and not conventions:
-        inexact = [(seen.gap, seen) for seen in history if seen.gap.level]
+    gaps = [] if wrong else final.gaps
+    inexact = [(gap, seen) for gap, seen in zip(gaps, history) if gap.level]
     ordinary = [gap for gap, seen in inexact if not seen.case.has_extreme_weights]
     counted = ordinary or [gap for gap, _ in inexact]
     worst = WorstError(*max(counted)[1:], only_extreme_weights=not ordinary) if counted else None
@@ -120,7 +117,7 @@ def _report(trial: Trial, signed: Trial | None, name: str, stopped: str = "") ->
         if worst
         else "conforms",
         explanation=() if wrong else conventions,
-        counterexample=failure and _counterexample(trial.setting, failure),
+        counterexample=_counterexample(trial.setting, failure) if failure else None,
         worst_error=worst,
         causes=tuple(causes),
         remarks=tuple(final.remarks.values()),

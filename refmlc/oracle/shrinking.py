@@ -132,7 +132,7 @@ def _plainer(setting: Setting, case: Case) -> Iterator[Case]:
             continue
         if kind.use and columns_are_classes(setting):
             continue  # One cell cannot change alone in a row that sums to 1.
-        alphabet = numbers(kind.alphabet(setting)) if kind.alphabet else []
+        alphabet = numbers([*kind.alphabet(setting)]) if kind.alphabet else []
         rounds = bool(kind.use) or setting.entry.kinds[at] == "logit"
         for cells in _plainer_cells(setting, leaves(arg), alphabet[:3], rounds):
             yield case._replace(args=(*case.args[:at], _like(arg, cells), *case.args[at + 1 :]))

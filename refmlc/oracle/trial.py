@@ -44,6 +44,8 @@ class Trial:
     history: list[Observation] = field(default_factory=list)
     explanation: Explanation = ()
     """The fewest conventions that explain the history, or the last that did."""
+    gaps: list[Gap] = field(default_factory=list)
+    """What that explanation leaves of each difference."""
     unexplained: Observation | None = None
     remarks: dict[str, str] = field(default_factory=dict)
     declined: dict[str, int] = field(default_factory=dict)
@@ -121,25 +123,30 @@ class Trial:
             if seen:
                 self.declined[seen] = self.declined.get(seen, 0) + 1
             return
+        gap = self.gap_under(self.explanation, seen)
+        if gap.level is not Level.DIFFERS:
+            self.gaps.append(gap)
+        else:
+            self._witness(seen)
+            self.unexplained = None if self._explain([*self.history, seen]) else seen
         self.history.append(seen)
-        if self.explains(self.explanation, seen):
-            return
-        self.unexplained = seen  # So it stands, should the run be cut short.
-        self._witness(seen)
-        for explanation in self._untried:
-            if self._holds(explanation):
-                self.explanation, self.unexplained = explanation, None
-                return
 
-    def _holds(self, explanation: Explanation) -> bool:
-        """The cases that have refuted other explanations are the likeliest to refute this one."""
-        if not all(self.explains(explanation, seen) for seen in reversed(self._witnesses)):
-            return False
-        for seen in sorted(self.history, key=lambda seen: seen.case.cells > SMALL_CELLS):
-            if not self.explains(explanation, seen):
-                self._witness(seen)
-                return False
-        return True
+    def _explain(self, history: list[Observation]) -> bool:
+        """Adopt the next explanation that holds, if there is one."""
+        for explanation in self._untried:
+            # The cases that refuted other explanations are the likeliest to refute this one.
+            if not all(self.explains(explanation, seen) for seen in reversed(self._witnesses)):
+                continue
+            gaps = []
+            for seen in history:
+                gaps.append(self.gap_under(explanation, seen))
+                if gaps[-1].level is Level.DIFFERS:
+                    self._witness(seen)
+                    break
+            else:
+                self.explanation, self.gaps = explanation, gaps
+                return True
+        return False
 
     def _witness(self, seen: Observation) -> None:
         if seen.case.cells <= SMALL_CELLS:

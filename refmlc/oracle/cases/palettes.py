@@ -101,6 +101,9 @@ PALETTES = {
         "a large constant in place of infinity",
         "s",
     ),
+    "abysmal": Palette(
+        among(-3e15, -2e15, -1e15, narrow=(-8e6, -6e6, -4e6)), "a finite floor for a maximum", "s"
+    ),
     "minus-infinity": Palette(_with(between(-3, 3), -math.inf), "-inf taken as a mask", "s"),
     "confident-logits": Palette(
         among(-45.0, -20.0, 0.0, 18.0, 40.0, narrow=(-30.0, -12.0, 0.0, 18.0)), "no log1p", "z"

@@ -113,7 +113,9 @@ def random_plan(setting: Setting, rng: Random) -> Plan:
     """A small plan, rich in ties and edges."""
     fit = _is_fit(setting)
     sizes = (8, 12, 20, 30) if fit else (2, 3, 4, 5, 6, 8, 12, 17, 33)
-    balances = ("linked",) * 4 + ("rare",) if fit else ("even",) * 6 + get_args(Balance)
+    balances: list[Balance] = ["linked", "linked", "linked", "rare"]
+    if not fit:
+        balances = [*get_args(Balance), "even", "even", "even", "even", "even", "even"]
     return Plan(
         rows=min(rng.choice(sizes), setting.max_rows),
         width=rng.choice((3, 3, 4) if fit else (2, 3, 3, 4, 5, 7)),

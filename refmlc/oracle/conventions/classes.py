@@ -174,7 +174,9 @@ def _weightless_groups(model: Model, call: Call) -> Value:
     # A positive and a negative, both predicted as `rate`, give a group that rate throughout.
     extra = {"y_true": [0, 1] * len(empty), "y_pred": [rate] * 2 * len(empty)}
     extra |= {"groups": sorted(empty * 2), "sample_weight": [1.0] * 2 * len(empty)}
-    return model(call.given(**{k: numbers(call.inputs[k]) + more for k, more in extra.items()}))
+    return model(
+        call.given(**{k: numbers(call.inputs[k]) + numbers(more) for k, more in extra.items()})
+    )
 
 
 def weightless_groups(setting: Setting) -> Iterator[Family]:

@@ -9,7 +9,7 @@ from operator import truediv
 from typing import cast
 
 import refmlc
-from refmlc.core.exact import RatioSum
+from refmlc.core.exact import RatioSum, quotient
 from refmlc.core.inputs import Data
 from refmlc.metrics import areas
 from refmlc.metrics.averaging import Average, Measure
@@ -157,11 +157,10 @@ def _with_area(area: Area, _: Model, call: Call) -> Value:
 
     def formula(points: Sweep) -> RatioSum:
         if not points.positives:
-            return RatioSum((0,), (1,), 0)
+            return quotient(0, 0)
         precisions = list(map(truediv, points.tp, points.selected))
         recalls = [hits / points.positives for hits in points.tp]
-        top, bottom = area(precisions, recalls).as_integer_ratio()
-        return RatioSum((top,), (bottom,))
+        return quotient(*area(precisions, recalls).as_integer_ratio())
 
     given = call.inputs.get
     true, scores, labels, weights = (

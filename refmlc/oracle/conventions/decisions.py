@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from fractions import Fraction
+from operator import mul
 
 import refmlc
 from refmlc.oracle.comparison import same_shape
@@ -36,7 +37,8 @@ def _merit(call: Call, cut: float, column: int) -> Fraction:
         surplus = (
             sum(s >= cut for s in row) - sum(on) for on, row in zip(rows(truth), rows(scores))
         )
-        return -abs(sum((n * Fraction(w) for n, w in zip(surplus, weights)), Fraction(0)))
+        total: Fraction = sum(map(mul, surplus, map(Fraction, weights)), Fraction(0))
+        return -abs(total)
     if call.function is refmlc.per_label_thresholds:
         truth, scores = ([row[column] for row in rows(table)] for table in (truth, scores))
     tp, fp, fn, _ = refmlc.binary_counts.exact(

@@ -1,7 +1,7 @@
 """What stands in for a value that does not exist."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 
 import refmlc
@@ -27,8 +27,9 @@ def _rates_then_ratio(of_rate: float, of_ratio: float, model: Model, call: Call)
     """A ratio of rates has two places for 0/0, which need not be treated alike."""
     ratios = []
     for rate in (refmlc.recall, refmlc.false_positive_rate):
-        by_group = refmlc.by_group(rate, **call.given(zero_division=of_rate).inputs)
-        rates = [value for value in numbers([*by_group.values()]) if value == value]
+        by_group: Callable[..., dict[object, float]] = refmlc.by_group
+        inputs = call.given(zero_division=of_rate, pos_label=call.inputs.get("pos_label", 1)).inputs
+        rates = [value for value in by_group(rate, **inputs).values() if value == value]
         ratios.append(min(rates) / max(rates) if any(rates) else of_ratio)
     return min((ratio for ratio in ratios if ratio == ratio), default=math.nan)
 
