@@ -136,6 +136,9 @@ def read_single_label_scores(
 
 def read_label_scores(y_true: Data, y_score: Data, sample_weight: Data | None) -> LabelScores:
     """A score for each label in each row."""
-    truth, scores = read_indicators(y_true, "y_true"), read_matrix(y_score, "y_score", SCORE)
+    truth, items = read_indicators(y_true, "y_true"), read_sequence(y_score, "y_score")
+    if not holds_rows(items):
+        raise InputError("y_true has rows, so y_score must be a matrix too; or flatten y_true")
+    scores = read_matrix(items, "y_score", SCORE)
     truth.require_shape(len(scores.rows), scores.width, "y_score")
     return LabelScores(truth, scores, read_weights(sample_weight, truth.height))

@@ -4,7 +4,7 @@ import math
 from typing import TypeVar
 
 from refmlc.core.errors import InputError
-from refmlc.core.inputs.numbers import NON_NEGATIVE, common_scale, read_number
+from refmlc.core.inputs.numbers import EXTENDED, NON_NEGATIVE, common_scale, read_number
 from refmlc.core.inputs.sequences import describe, plain, read_sequence, show
 
 Choice = TypeVar("Choice")
@@ -26,10 +26,8 @@ def read_flag(value: object, name: str) -> bool:
 
 def read_whole(value: object, name: str, low: int = 0, high: float = math.inf) -> int:
     """A whole number from `low` to `high`."""
-    number = plain(value)
-    if isinstance(number, float) and number.is_integer():
-        number = int(number)
-    if not isinstance(number, int) or not low <= number <= high:
+    number = read_number(value, name, EXTENDED)
+    if not low <= number <= high or number % 1 != 0:
         span = f"of at least {low}" if high == math.inf else f"from {low} to {high:,}"
         raise InputError(f"{name} is {show(number)}, but must be a whole number {span}")
     return int(number)

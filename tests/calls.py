@@ -1,0 +1,95 @@
+"""A valid call of every catalogued function, for the tests that hold for all of them."""
+
+import dataclasses
+from functools import cache
+from typing import NamedTuple
+
+import pytest
+
+from refmlc import InputError, UndefinedError
+from refmlc.oracle.cases import aimed
+from refmlc.oracle.catalog import ENTRIES, Entry
+from refmlc.oracle.setting import read_setting, typical_options
+from refmlc.oracle.values import leaves
+
+
+class Use(NamedTuple):
+    """A function, on one of its tasks."""
+
+    entry: Entry
+    task: str
+
+    @property
+    def weighted(self):
+        return "sample_weight" in self.entry.parameters
+
+    @property
+    def is_fit(self):
+        return self.entry.result == "predictions"
+
+    @property
+    def keywords(self):
+        return {"task": self.task, "weighted": self.weighted} | typical_options(*self)
+
+    def inputs(self, case):
+        """The arguments of a case by name, with its weights."""
+        weights = {"sample_weight": case.sample_weight} if self.weighted else {}
+        return dict(zip(self.entry.arguments, case.args)) | weights
+
+    def result(self, inputs, exact=False):
+        """What the function returns. For a fit, that is what its model says of `X_new`."""
+        function = self.entry.function.exact if exact else self.entry.function
+        named = {name: value for name, value in inputs.items() if name != "X_new"}
+        result = function(**named, **typical_options(*self))
+        if not self.is_fit:
+            return result
+        method = getattr(result, "predict_proba", None) or result.decision_function
+        new = inputs["X_new"]
+        again = new if not hasattr(new, "__next__") else (new := [list(row) for row in new])
+        return [result.predict(new), method(again)]
+
+    def outcome(self, inputs, exact=False):
+        """The result, or the kind of refusal."""
+        try:
+            return self.result(inputs, exact)
+        except (InputError, UndefinedError) as error:
+            return type(error)
+
+
+USES = [Use(entry, task) for entry in ENTRIES for task in entry.tasks]
+
+
+def each(uses):
+    return pytest.mark.parametrize(
+        "use", uses, ids=[f"{use.entry.name}-{use.task}" for use in uses]
+    )
+
+
+@cache
+def example(use):
+    """A small case with a value, in numbers that float16 holds, so that any dtype can carry it."""
+    setting = read_setting(use.entry.function, **use.keywords)
+    for case in sorted(aimed(setting), key=lambda case: abs(case.cells - 18)):
+        inputs = {name: _coarse(value) for name, value in use.inputs(case).items()}
+        if use.weighted:
+            inputs["sample_weight"] = [1.0 + row % 3 / 2 for row in range(case.rows)]
+        varied = all(
+            len({*leaves(value)}) > 1 for value in inputs.values() if isinstance(value, list)
+        )
+        small = all(abs(leaf) < 100 for leaf in leaves([*inputs.values()]))
+        if varied and small and not isinstance(use.outcome(inputs), type):
+            return inputs
+    raise AssertionError(f"no aimed case suits {use.entry.name}")
+
+
+def _coarse(value):
+    if isinstance(value, list):
+        return list(map(_coarse, value))
+    return round(value * 16) / 16 if isinstance(value, float) and abs(value) < 100 else value
+
+
+def flatten(result):
+    """Every number and label in a result."""
+    if dataclasses.is_dataclass(result) or isinstance(result, list | tuple):
+        return [leaf for part in result for leaf in flatten(part)]
+    return [] if result is None else [result]
