@@ -1,6 +1,7 @@
 """The default solver: the optimum to a stated tolerance, or an error that says why not."""
 
 import math
+from collections.abc import Sequence
 from contextlib import suppress
 from fractions import Fraction
 from itertools import chain
@@ -50,18 +51,16 @@ class Optimum:
         if not problem.logistic:
             scaled.insert(0, [])
         lines = list(map(design.unscaled, scaled))
-        self.lines = self.collinearity.shortest(lines if problem.logistic else _centred(lines, 0))
-
-    def standard(self, lines: Lines) -> Lines:
-        """Of all the lines with the same probabilities and objective, those that a fit returns."""
-        if not self.problem.logistic:
-            lines = _centred(lines, self.problem.features.width if self.problem.l2 else 0)
-        return self.collinearity.shortest(lines)
+        self.lines = self.collinearity.shortest(lines if problem.logistic else _centred(lines))
 
     def distance(self, lines: Lines) -> Distance:
-        """How far some lines are from the optimum."""
-        pairs = zip(chain(*self.standard(lines)), chain(*self.lines))
-        coefficients = max(abs(given - best) / max(Fraction(1), abs(best)) for given, best in pairs)
+        """How far some lines are from the optimum, apart from what changes no loss or penalty."""
+        places = enumerate(zip(zip(*self.collinearity.shortest(lines)), zip(*self.lines)))
+        first_free = self.problem.features.width if self.problem.l2 else 0
+        coefficients = max(
+            _error(*columns, may_shift=not self.problem.logistic and place >= first_free)
+            for place, columns in places
+        )
         given, best = (
             chain(*map(float_softmax, exact_scores(self.problem.features, each).gaps()))
             for each in (lines, self.lines)
@@ -70,13 +69,19 @@ class Optimum:
         return Distance(divide(*coefficients.as_integer_ratio()), probabilities)
 
 
-def _centred(lines: Lines, first: int) -> Lines:
-    """The lines, shifted to sum to zero over the classes in each place from `first` on."""
-    means = [
-        sum(column, Fraction(0)) / len(lines) if place >= first else 0
-        for place, column in enumerate(zip(*lines))
-    ]
+def _centred(lines: Lines) -> Lines:
+    """The lines, shifted to sum to zero over the classes."""
+    means = [sum(column, Fraction(0)) / len(lines) for column in zip(*lines)]
     return [[cell - mean for cell, mean in zip(line, means)] for line in lines]
+
+
+def _error(given: Sequence[Fraction], best: Sequence[Fraction], *, may_shift: bool) -> Fraction:
+    """The largest error, relative above 1, of one coefficient over the classes."""
+    errors = [a - b for a, b in zip(given, best)]
+    sizes = [max(Fraction(1), abs(cell)) for cell in best]
+    # The smallest coefficient has the least rounding, so it tells the shift.
+    shift = errors[sizes.index(min(sizes))] if may_shift else 0
+    return max(abs(error - shift) / size for error, size in zip(errors, sizes))
 
 
 class _Search:

@@ -6,7 +6,7 @@ import pytest
 from pytest import approx
 
 from refmlc import ConvergenceError, fit_logistic, fit_softmax, softmax_gradient
-from refmlc.linear import arithmetic
+from refmlc.linear import arithmetic, newton
 from refmlc.linear.algebra import (
     DistanceTable,
     SparseTable,
@@ -157,6 +157,24 @@ def test_what_needs_more_digits_than_the_limit_is_refused(monkeypatch):
     assert fit_logistic(X, ODDS_Y, l2=1e-20).weights == approx([LOG_3 / 2] * 2)
     with pytest.raises(ConvergenceError, match=r"too flat for 40 digits .* use a larger l2"):
         fit_logistic(X, ODDS_Y, l2=1e-60)
+
+
+def test_running_out_of_digits_is_an_error(floats_only):
+    with pytest.raises(ConvergenceError, match="too flat for 16 digits"):
+        fit_logistic([[x, x] for [x] in ODDS_X], ODDS_Y, l2=1e-20)
+
+
+def test_a_step_that_overflowed_is_never_taken_for_a_small_one():
+    with pytest.raises(PrecisionLost):
+        newton._relative([0.0, math.nan], [1.0, 1.0])
+
+
+def test_well_posed_problems_take_few_steps():
+    for problem in (ODDS_X, ODDS_Y), generated(60, 30, 2), generated(50, 3, 4):
+        read = read_problem(*problem, 1, True, None, False)
+        objective = Objective(read, read.features.design(True), FLOATS)
+        start = [0.0] * objective.width * (objective.count - 1)
+        assert len(list(newton.newton(objective, start))) <= 10
 
 
 def test_the_callers_decimal_context_and_random_state_play_no_part():

@@ -113,6 +113,10 @@ def test_another_penalty_is_recovered(fitted, said):
     assert said in certificate.reason
 
 
+def test_a_tidy_penalty_nearby_is_not_preferred_if_it_fits_worse():
+    assert certify(X, BINARY, *logistic(l2=1.55), l2=4).fitted_l2 == approx(1.55)
+
+
 def test_a_penalty_where_none_was_stated():
     assert certify(X, BINARY, *logistic(), l2=0).fitted_l2 == 1
 
@@ -154,6 +158,14 @@ def test_digits_lost_far_from_the_origin():
     rows = [[x + 1e13] for [x] in ODDS_X]
     certificate = certify(rows, ODDS_Y, [LOG_3], -1e13 * LOG_3, l2=0)
     assert certificate.diagnoses == ("too few digits",)
+
+
+def test_the_rounding_of_huge_intercepts_is_no_shift():
+    # The middle class has an intercept near 0, between two near ±1e13.
+    rows, y = [[1e13 + x] for x in (-1, 0, 1)], [0, 1, 2]
+    model = fit_softmax(rows, y)
+    low, middle, high = model.intercepts
+    assert certify(rows, y, model.weights, [low + 0.01, middle, high]).coefficient_error < 1e-14
 
 
 def test_separable_data_has_no_optimum():
