@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from operator import truediv
 
-from refmlc.linear.algebra import Vector, moved
+from refmlc.linear.algebra import Vector, dot, moved
 from refmlc.linear.arithmetic import PrecisionLost
 from refmlc.linear.objective import ByClass, Objective, State
 from refmlc.linear.systems import Enough, Systems
@@ -17,8 +17,8 @@ TOLERANCE = 1e-9
 MOST_STEPS_A_DIGIT = 6
 MOST_STALLS = 3
 MOST_TRIALS = 60
-LONGEST_LEAP = 30
-"""How much more than the largest gap a step may move a score."""
+FIRST_LEAP = 30
+WILD = 10
 
 
 def newton(objective: Objective, point: Vector) -> Iterator[tuple[State, Vector, ByClass]]:
@@ -44,6 +44,8 @@ def newton(objective: Objective, point: Vector) -> Iterator[tuple[State, Vector,
             stalls += 1
         if stalls > MOST_STALLS:
             break
+        if _reach(changes) > WILD * _leap(state):
+            step, changes = _damped(systems, state, downhill, step)
         state = _line_search(state, step, changes)
     raise PrecisionLost
 
@@ -86,6 +88,32 @@ def _doubt(systems: Systems, state: State, residual: Vector) -> float:
     return _size(state, step, state.objective.gaps(step)) if solved(left) else 1.0
 
 
+def _reach(gaps: ByClass) -> float:
+    return max(map(abs, chain(*gaps)))
+
+
+def _leap(state: State) -> float:
+    """The most that one step may move a score."""
+    return FIRST_LEAP + _reach(state.gaps)
+
+
+def _damped(
+    systems: Systems, state: State, downhill: Vector, step: Vector
+) -> tuple[Vector, ByClass]:
+    """Levenberg's remedy for a wild step: add curvature until it is tame.
+
+    That shortens only its flat directions, where a line search would shorten all of them.
+    """
+    state.damping = dot(downhill, step) / dot(step, step)
+    for _ in range(MOST_TRIALS):
+        state.damping *= WILD
+        systems.move_to(state)
+        step = systems.solve(downhill, _shrunk_to(1e-2))[0]
+        if _reach(changes := state.objective.gaps(step)) <= _leap(state):
+            break
+    return step, changes
+
+
 def _line_search(state: State, step: Vector, changes: ByClass) -> State:
     """The state near the lowest point along a step.
 
@@ -98,12 +126,12 @@ def _line_search(state: State, step: Vector, changes: ByClass) -> State:
         there = State(state.objective, moved(state.point, length, step), gaps)
         return there, there.slope(step, changes)
 
-    reach = max(map(abs, chain(*changes)))
+    reach = _reach(changes)
     if 10 * reach <= 1:  # The curvature changes too little for the full step to go wrong.
         point = moved(state.point, 1, step)
         return State(state.objective, point, state.objective.gaps(point))
     steep = state.slope(step, changes) / 4
-    longest = (LONGEST_LEAP + max(map(abs, chain(*state.gaps)))) / reach
+    longest = _leap(state) / reach
     low, high = 0 * longest, None
     length = min(state.objective.arithmetic.number(1), longest)
     for _ in range(MOST_TRIALS):  # Double the length until it is too long, and then bisect.

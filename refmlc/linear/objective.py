@@ -14,7 +14,7 @@ from itertools import chain
 from operator import add, getitem, mul, sub, truediv
 
 from refmlc.core.inputs import in_rows
-from refmlc.linear.algebra import Vector, dot
+from refmlc.linear.algebra import Vector, dot, moved
 from refmlc.linear.arithmetic import Arithmetic
 from refmlc.linear.design import INTERCEPT, Design
 from refmlc.linear.problem import Problem
@@ -86,7 +86,9 @@ class Objective:
 
 
 class State:
-    """The objective at one point."""
+    """The objective at one point. `damping` is added to the diagonal of its Hessian."""
+
+    damping: float = 0
 
     def __init__(self, objective: Objective, point: Vector, gaps: ByClass) -> None:
         self.objective, self.point, self.gaps = objective, point, gaps
@@ -127,7 +129,7 @@ class State:
             list(map(mul, map(mul, weights, p), map(sub, change, means)))
             for p, change in zip(self.probabilities[1:], changes[1:])
         ]
-        return self.objective.gathered(factors, step)
+        return moved(self.objective.gathered(factors, step), self.damping, step)
 
     def curvatures(self, k: int, j: int) -> Vector:
         """weight·pₖ·([k = j] − pⱼ) for each row: the second derivative by two scores."""
@@ -149,7 +151,7 @@ class State:
                 for index, column in enumerate(objective.columns.rows):
                     row = objective.columns.times(list(map(mul, curvatures, column)), index + 1)
                     penalty = objective.penalties[index]
-                    row[index] += penalty * (k == j) - penalty / objective.count
+                    row[index] += (penalty + self.damping) * (k == j) - penalty / objective.count
                     block.append(row)
                 blocks[k, j] = block
             for index in range(objective.width):

@@ -9,7 +9,7 @@ Hessian.
 from collections.abc import Callable
 from functools import cached_property
 from itertools import islice
-from operator import mul, truediv
+from operator import add, mul, truediv
 
 from refmlc.linear.algebra import (
     ROW_COST,
@@ -88,7 +88,8 @@ class Systems:
 
     def _diagonal(self, k: int) -> Operator:
         sums = self._squares.times(self.state.curvatures(k, k))
-        diagonal = [abs(total) + penalty for total, penalty in zip(sums, self.objective.penalties)]
+        added = (penalty + self.state.damping for penalty in self.objective.penalties)
+        diagonal = list(map(add, map(abs, sums), added))
         return lambda line: list(map(truediv, line, diagonal))
 
     @cached_property

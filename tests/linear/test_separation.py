@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from refmlc import SeparationError, fit_logistic, fit_softmax, linear_score, softmax_gradient
+from refmlc.linear import arithmetic
 from tests.linear.problems import flat, newton_error, problems
 
 
@@ -81,6 +82,15 @@ def test_one_class_apart_from_two_that_overlap():
 def test_the_slightest_overlap_is_no_separation(overlap):
     X, y = [[-2], [-1], [overlap], [0], [1], [2]], [0, 0, 0, 1, 1, 1]
     assert newton_error(fit_logistic(X, y, l2=0), X, y, digits=250) < 1e-9
+
+
+def test_light_rows_do_not_hold_back_the_steps_of_heavy_ones(monkeypatch):
+    monkeypatch.setattr(arithmetic, "ARITHMETICS", arithmetic.ARITHMETICS[:2])
+    X = [[0, -2, 0.47], [-2, -1, 0.83], [2, 2, -0.91], [1, 0, 3.48], [1, -1, 1.27]]
+    X += [[2, 1, 2.09], [2, 1, 1.2], [0, 0, 0.93], [1, -2, 0.22]]
+    y, weights = [0, 1, 1, 2, 1, 1, 1, 0, 0], [1, 2, 1e-8, 1e16, 1, 1e-8, 1e16, 1, 2]
+    with pytest.raises(SeparationError):
+        fit_softmax(X, y, l2=0, sample_weight=weights)
 
 
 def test_a_light_row_prevents_separation_and_a_weightless_one_does_not():
