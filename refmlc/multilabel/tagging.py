@@ -9,8 +9,7 @@ from refmlc.core.inputs import (
     Data,
     Indicators,
     read_indicators,
-    read_sequence,
-    read_whole,
+    read_indices,
     require_same_length,
 )
 from refmlc.core.inputs.sequences import Item, show
@@ -48,10 +47,7 @@ def read_tags(Y: Data, training: Training) -> Tags:
 
 def read_columns(values: object, name: str, n_labels: int) -> Columns:
     """Distinct columns of Y."""
-    columns = tuple(
-        read_whole(value, f"{name}[{index}]", 0, n_labels - 1)
-        for index, value in enumerate(read_sequence(values, name))
-    )
+    columns = tuple(read_indices(values, name, n_labels))
     if len(set(columns)) < len(columns):
         raise InputError(f"{name} names a label twice: {show(list(columns))}")
     return columns

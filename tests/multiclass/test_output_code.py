@@ -134,7 +134,7 @@ def test_a_book_of_bits_is_read_as_signs():
         ({"code": [[1], [2], [-1]]}, r"^code\[1\]\[0\] is 2, but must be -1, 0 or 1"),
         ({"code": "random"}, "^code is 'random', but must be one of 'dense'"),
         ({"decoding": "nearest"}, "^decoding is 'nearest'"),
-        ({"seed": None}, "^seed is None"),
+        ({"seed": -1}, "^seed is -1"),
     ],
 )
 def test_bad_options_are_refused(options, message):
