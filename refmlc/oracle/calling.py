@@ -107,6 +107,8 @@ class PythonCandidate:
             return Answer("value", to_value(result, self.setting.entry.fields))
         except KeyboardInterrupt:
             raise
+        except MemoryError:
+            return Answer("unsupported", message="too many rows for its memory")
         except BaseException as error:  # sys.exit and pytest.fail are not Exceptions.
             if unproven and isinstance(error, TypeError) and BAD_CALL.search(str(error)):
                 raise self._misfit(f"raised {_quote(error)}") from None

@@ -1,6 +1,5 @@
 """One run: the cases in order, a verdict, and a report."""
 
-import math
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -21,7 +20,9 @@ Progress = Callable[[Case], object]
 """Told of each case before it is tried."""
 
 STAGE_SECONDS = 3.0
-CALL_SECONDS = 2.0
+CALL_SECONDS = 3.0
+QUADRATIC_SECONDS = 0.4
+NOISE_SECONDS = 0.005
 
 
 def examine(
@@ -77,17 +78,33 @@ def _schedule(trial: Trial) -> Iterator[Case]:
             yield case
             if trial.seconds > deadline:
                 break
-    # The next time is foreseen from how the last one grew: in step with the rows, or as its square.
-    rows, seconds, power = 1, 0.0, 1.0
-    for case in cases.growing(setting):
-        if seconds * max(1.0, case.rows / rows) ** power > CALL_SECONDS:
-            return
+    yield from _while_quick(trial)
+
+
+def _while_quick(trial: Trial) -> Iterator[Case]:
+    """The growing cases, for as long as the last two calls say that the next will be quick."""
+    earlier = latest = (1, 0.0)
+    timed = None
+    for case in cases.growing(trial.setting):
+        if timed and _too_slow(earlier, latest, case.rows):
+            if latest[1] < QUADRATIC_SECONDS:  # A pause for garbage collection is not growth.
+                before = trial.seconds
+                trial.ask(timed)
+                latest = timed.rows, min(latest[1], trial.seconds - before)
+            if _too_slow(earlier, latest, case.rows):
+                return
         before = trial.seconds
         yield case
-        taken = trial.seconds - before
-        if case.rows > rows and taken:
-            growth = math.log(taken / seconds, case.rows / rows) if seconds else 1.0
-            rows, seconds, power = case.rows, taken, min(max(growth, 1.0), 3.0)
+        if case.rows > latest[0]:
+            earlier, latest, timed = latest, (case.rows, trial.seconds - before), case
+
+
+def _too_slow(earlier: tuple[int, float], latest: tuple[int, float], rows: int) -> bool:
+    """From two (rows, seconds). Quadratic code gets less time, as its memory may grow alike."""
+    step, further = latest[0] / earlier[0], max(1.0, rows / latest[0])
+    if earlier[1] and latest[1] > max(NOISE_SECONDS, earlier[1] * step**1.5):
+        return latest[1] * further**2 > QUADRATIC_SECONDS
+    return latest[1] * further > CALL_SECONDS
 
 
 def _report(trial: Trial, signed: Trial | None, name: str, stopped: str = "") -> Report:

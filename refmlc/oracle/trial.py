@@ -76,10 +76,10 @@ class Trial:
             return ""
         answer = self.ask(case)
         if answer.kind == "unsupported":
-            return "what it says is unsupported"
+            return answer.message or "something that it does not support"
         gap = compare(setting, case, expected, answer)
-        if gap.level and answer.kind == "undefined" and (reason := refusable(setting, case)):
-            return reason
+        if answer.kind == "undefined" and (reason := refusable(setting, case)):
+            return reason if gap.level else ""  # Where there is no value, its reason is unknown.
         return Observation(case, expected, answer, gap)
 
     def _hangs_on_rounding(self, case: Case, expected: Expected) -> bool:

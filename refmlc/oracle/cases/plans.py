@@ -5,7 +5,7 @@ from dataclasses import replace
 from random import Random
 from typing import NamedTuple, get_args
 
-from refmlc.oracle.cases.drawing import Balance, Plan, Skill
+from refmlc.oracle.cases.drawing import Balance, Plan, Skill, columns_are_classes
 from refmlc.oracle.cases.kinds import axes_of, kinds_of
 from refmlc.oracle.cases.palettes import PALETTES, WEIGHTS
 from refmlc.oracle.setting import Setting
@@ -61,8 +61,10 @@ GROWTH = (
     Aim("131-rows", "8-bit counts", Plan(131, 4, "common", "drifting", batch=32)),
     Aim("613-rows", "8-bit cells", Plan(613, 3, "sorted", "drifting", batch=256, groups=5)),
     Aim("40-classes", "classes in 8 bits", Plan(331, 40, skill="good", groups=40, batch=64)),
-    Aim("300-labels", "labels in 8 bits", Plan(9, 300, "common", "one", "hundredths")),
-    Aim("2503-rows", "float16 sums; truncation", Plan(2503, 3, "rare", "drifting", batch=1000)),
+    Aim("300-labels", "labels in 8 bits", Plan(24, 300, "even", "one", "hundredths")),
+    Aim("300-dense-labels", "a row's count in 8 bits", Plan(5, 300, "common", "good")),
+    Aim("1201-rows", "rare classes skipped", Plan(1201, 5, "rare", "good", "tenths", batch=100)),
+    Aim("2503-rows", "float16 sums; truncation", Plan(2503, 3, "even", "drifting", batch=1000)),
     Aim("12007-rows", "a fixed grid", Plan(12007, 3, skill="drifting", batch=4096, groups=3)),
     Aim("70001-rows", "16-bit counts", Plan(70001, 2, "common", "good", "hundredths", batch=9999)),
     Aim("200000-rows", "32-bit products", Plan(200_000, 2, skill="drifting", batch=65536)),
@@ -145,7 +147,7 @@ def growing_plans(setting: Setting) -> Iterator[Aim]:
         most_cells = min(most_cells, MOST_TABLE_CELLS)
     for name, hunts, plan in aims:
         width = setting.width or max(plan.width, setting.least_width)
-        if plan.width > 100 and setting.task != "multilabel":
+        if plan.width > 100 and columns_are_classes(setting):
             continue
         if plan.width > 10 and _is_fit(setting) and setting.task == "multilabel":
             continue  # Some strategies take time exponential in the labels.

@@ -93,8 +93,6 @@ def _as_two_classes(model: Model, call: Call) -> Value:
     if len(rows(call.inputs["y_true"])[0]) > 1:
         return model(call)
     flat = {name: leaves(numbers(call.inputs[name])) for name in BOTH}
-    if call.inputs.get("average") == "samples":
-        raise UndefinedError("flat labels have no samples average")
     return model(call.given(**flat))
 
 
