@@ -106,5 +106,6 @@ def _start(problem: Problem, design: Design) -> Vector:
     totals, width = problem.weights.tally(problem.targets), len(design.columns)
     point = [0.0] * (width * (len(totals) - 1))
     if problem.fit_intercept:
-        point[::width] = [math.log(totals[k]) - math.log(totals[0]) for k in range(1, len(totals))]
+        odds = (Fraction(totals[k], totals[0]) for k in range(1, len(totals)))
+        point[::width] = [math.log(each.numerator) - math.log(each.denominator) for each in odds]
     return point
