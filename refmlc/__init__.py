@@ -1,6 +1,5 @@
 """The reference that settles what a classifier or a metric should have returned."""
 
-from refmlc import linear, multiclass, multilabel
 from refmlc.core.errors import ConvergenceError, InputError, SeparationError, UndefinedError
 from refmlc.formulas.activations import log_sigmoid, log_softmax, log_sum_exp, sigmoid, softmax
 from refmlc.formulas.decisions import apply_threshold, argmax, bayes_threshold, linear_score
@@ -8,7 +7,7 @@ from refmlc.formulas.generalization import flip_labels, generalization_error, im
 from refmlc.formulas.gradients import Gradient, logistic_gradient, softmax_gradient
 from refmlc.formulas.joints import chain_rule_joint, independent_joint, powerset_size
 from refmlc.formulas.losses import cross_entropy, logistic_loss, mean_cross_entropy
-from refmlc.linear import *  # noqa: F403
+from refmlc.linear import GradientDescent, LogisticModel, SoftmaxModel, fit_logistic, fit_softmax
 from refmlc.metrics.accuracy import (
     accuracy,
     asymmetric_loss,
@@ -74,26 +73,75 @@ from refmlc.metrics.rates import (
     specificity,
 )
 from refmlc.metrics.report import ClassificationReport, ReportRow, classification_report
-from refmlc.multiclass import *  # noqa: F403
-from refmlc.multilabel import *  # noqa: F403
+from refmlc.multiclass import (
+    Hyperplane,
+    NestedDichotomyModel,
+    OneVsOneModel,
+    OneVsRestModel,
+    OutputCodeModel,
+    decision_boundary,
+    fit_nested_dichotomy,
+    fit_one_vs_one,
+    fit_one_vs_rest,
+    fit_output_code,
+)
+from refmlc.multilabel import (
+    BinaryRelevanceModel,
+    CalibratedRankingModel,
+    ChainEnsembleModel,
+    ClassifierChainModel,
+    LabelPowersetModel,
+    ProbabilisticChainModel,
+    RakelModel,
+    StackingModel,
+    apply_label_thresholds,
+    cardinality_threshold,
+    fit_binary_relevance,
+    fit_calibrated_ranking,
+    fit_chain_ensemble,
+    fit_classifier_chain,
+    fit_label_powerset,
+    fit_probabilistic_chain,
+    fit_pruned_sets,
+    fit_rakel,
+    fit_stacking,
+    per_label_thresholds,
+)
 
 __version__ = "0.1.0"
 
 __all__ = [
     "BinaryCounts",
+    "BinaryRelevanceModel",
+    "CalibratedRankingModel",
+    "ChainEnsembleModel",
     "ClassificationReport",
+    "ClassifierChainModel",
     "ConvergenceError",
     "DetCurve",
     "Gradient",
+    "GradientDescent",
+    "Hyperplane",
     "InputError",
+    "LabelPowersetModel",
     "LikelihoodRatios",
+    "LogisticModel",
+    "NestedDichotomyModel",
+    "OneVsOneModel",
+    "OneVsRestModel",
+    "OutputCodeModel",
     "PrecisionRecallCurve",
+    "ProbabilisticChainModel",
+    "RakelModel",
     "ReliabilityCurve",
     "ReportRow",
     "RocCurve",
     "SeparationError",
+    "SoftmaxModel",
+    "StackingModel",
     "UndefinedError",
     "accuracy",
+    "apply_label_thresholds",
     "apply_threshold",
     "argmax",
     "asymmetric_loss",
@@ -106,12 +154,14 @@ __all__ = [
     "brier_score",
     "by_group",
     "calibration_error",
+    "cardinality_threshold",
     "chain_rule_joint",
     "classification_report",
     "cohen_kappa",
     "confusion_matrix",
     "coverage_error",
     "cross_entropy",
+    "decision_boundary",
     "demographic_parity_gap",
     "demographic_parity_ratio",
     "det_curve",
@@ -125,6 +175,21 @@ __all__ = [
     "false_negative_rate",
     "false_positive_rate",
     "fbeta_score",
+    "fit_binary_relevance",
+    "fit_calibrated_ranking",
+    "fit_chain_ensemble",
+    "fit_classifier_chain",
+    "fit_label_powerset",
+    "fit_logistic",
+    "fit_nested_dichotomy",
+    "fit_one_vs_one",
+    "fit_one_vs_rest",
+    "fit_output_code",
+    "fit_probabilistic_chain",
+    "fit_pruned_sets",
+    "fit_rakel",
+    "fit_softmax",
+    "fit_stacking",
     "flip_labels",
     "generalization_error",
     "hamming_loss",
@@ -150,6 +215,7 @@ __all__ = [
     "negative_predictive_value",
     "one_error",
     "per_label_error",
+    "per_label_thresholds",
     "powerset_size",
     "precision",
     "precision_recall_curve",
@@ -168,6 +234,3 @@ __all__ = [
     "worst_group_balanced_error",
     "worst_group_error",
 ]
-__all__ += linear.__all__
-__all__ += multiclass.__all__
-__all__ += multilabel.__all__

@@ -1,5 +1,8 @@
 """The errors that refmlc raises."""
 
+from fractions import Fraction
+from typing import NamedTuple
+
 
 class InputError(ValueError):
     """An argument is malformed or ambiguous. The message names it, the position and the cause."""
@@ -9,8 +12,17 @@ class UndefinedError(ValueError):
     """The formula has no value for this input, as at 0/0. The message names the way out."""
 
 
+class Direction(NamedTuple):
+    """Exact coefficients, in a model's shape, along which the loss falls for ever."""
+
+    weights: list[Fraction] | list[list[Fraction]]
+    intercept: Fraction | list[Fraction]
+
+
 class SeparationError(ValueError):
     """A hyperplane separates the classes, so the unpenalised objective has no minimum."""
+
+    direction: Direction
 
 
 class ConvergenceError(ValueError):

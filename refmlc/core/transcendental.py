@@ -51,7 +51,7 @@ def nearest_each(formula: Callable[[], Iterable[Decimal | Estimate]]) -> list[fl
     """The floats nearest to the true values of a formula with several results."""
     digits = FIRST_DIGITS
     while True:
-        with decimal.localcontext(_context(digits)):
+        with decimal.localcontext(working_context(digits)):
             settled = []
             for estimate in formula():
                 low, high = _rounded_bounds(estimate, GUARD_DIGITS - digits)
@@ -67,7 +67,8 @@ def nearest_each(formula: Callable[[], Iterable[Decimal | Estimate]]) -> list[fl
 
 
 @functools.cache
-def _context(digits: int) -> decimal.Context:
+def working_context(digits: int) -> decimal.Context:
+    """A context of our own, which nothing that the caller has set can reach."""
     # Every field is given, since one left out is copied from a default that callers can change.
     return decimal.Context(
         prec=digits,
@@ -116,7 +117,7 @@ def exp(x: Decimal) -> Decimal:
 
 def log1p(x: Decimal) -> Decimal:
     """log(1 + x) for x ≥ 0, with a small relative error however small x is."""
-    head = _context(3).plus(1 + x)
+    head = working_context(3).plus(1 + x)
     # log((1 + x) / head) = 2·(u + u³/3 + u⁵/5 + …)
     u = (x - (head - 1)) / (x + head + 1)
     square, power, series, order = u * u, u, u, 3
@@ -137,4 +138,4 @@ def _remembered(
     function: Callable[[Decimal, decimal.Context], Decimal], head: str, digits: int
 ) -> Decimal:
     # The key is text because hashing a Decimal takes longer than printing it.
-    return function(Decimal(head), _context(digits))
+    return function(Decimal(head), working_context(digits))

@@ -3,17 +3,14 @@
 Start at `fitting`. The default solver is `optimum`, which runs `newton` on an `objective`.
 """
 
-from refmlc.linear.boundary import Hyperplane, decision_boundary
 from refmlc.linear.descent import GradientDescent
 from refmlc.linear.fitting import fit_logistic, fit_softmax
 from refmlc.linear.models import LogisticModel, SoftmaxModel
 
 __all__ = [
     "GradientDescent",
-    "Hyperplane",
     "LogisticModel",
     "SoftmaxModel",
-    "decision_boundary",
     "fit_logistic",
     "fit_softmax",
 ]

@@ -14,7 +14,7 @@ from operator import truediv
 from typing import NamedTuple, TypeVar, cast
 
 from refmlc.core.errors import ConvergenceError
-from refmlc.core.transcendental import _context, exp, to_decimal
+from refmlc.core.transcendental import exp, to_decimal, working_context
 
 Result = TypeVar("Result")
 
@@ -40,7 +40,9 @@ class Arithmetic(NamedTuple):
 
     def context(self) -> AbstractContextManager[object]:
         """The block in which to compute."""
-        return nullcontext() if self is FLOATS else decimal.localcontext(_context(self.digits))
+        return (
+            nullcontext() if self is FLOATS else decimal.localcontext(working_context(self.digits))
+        )
 
 
 FLOATS = Arithmetic(16, truediv, float, math.exp, math.hypot, 2.0**-52, 1e-290)

@@ -10,9 +10,8 @@ from fractions import Fraction
 from functools import cached_property
 from itertools import chain
 from operator import mul
-from typing import NamedTuple
 
-from refmlc.core.errors import SeparationError
+from refmlc.core.errors import Direction, SeparationError
 from refmlc.core.exact import rational
 from refmlc.core.inputs import common_scale, in_rows
 from refmlc.linear.algebra import Vector
@@ -23,13 +22,6 @@ from refmlc.linear.problem import Lines, Problem
 Integers = list[int]
 
 MOST_SHOWN = 6
-
-
-class Direction(NamedTuple):
-    """Exact coefficients, in a model's shape, along which the loss falls for ever."""
-
-    weights: list[Fraction] | Lines
-    intercept: Fraction | list[Fraction]
 
 
 class Separation:
@@ -116,7 +108,7 @@ class Separation:
             f" {_shown(way.weights)} and intercept {_shown(way.intercept)}, the loss falls for ever"
             f" on {separated} of {len(problem.targets)} rows and rises on none. Use a positive l2"
         )
-        vars(error)["direction"] = way
+        error.direction = way
         return error
 
 

@@ -5,13 +5,12 @@ import textwrap
 from dataclasses import dataclass
 from fractions import Fraction
 
-from refmlc.core.errors import SeparationError
+from refmlc.core.errors import Direction, SeparationError
 from refmlc.core.exact import rational
 from refmlc.core.inputs import Data, Domain, Scalar, read_number
 from refmlc.linear.newton import TOLERANCE
 from refmlc.linear.optimum import NEAR
 from refmlc.linear.problem import Problem, read_problem
-from refmlc.linear.separation import Direction
 from refmlc.oracle.diagnoses import Explanation, explain, mistaken_l2s
 from refmlc.oracle.fits import Errors, Fit, read_lines, require_shape
 
@@ -115,7 +114,7 @@ def certify(
     try:
         errors = fit.errors()
     except SeparationError as error:
-        reason, direction = f"Nothing is optimal here: {error}.", vars(error)["direction"]
+        reason, direction = f"Nothing is optimal here: {error}.", error.direction
         figures = fit.gradient_norm(), math.nan, math.inf, math.nan, limit
         return Certificate(False, *figures, ("no optimum",), reason, None, direction)
     figures = (

@@ -143,7 +143,7 @@ def read_item(value: object, place: str, expected: str) -> object:
         missing = True
     if missing:
         shown = "NaN" if isinstance(item, float) else show(item)
-        raise InputError(f"{place} is missing ({shown}); drop the row or fill it in")
+        raise InputError(f"{place} is missing ({shown}); it needs a {expected}")
     return item
 
 

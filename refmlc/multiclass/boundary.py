@@ -8,6 +8,7 @@ from refmlc.core.exact import rational
 from refmlc.core.inputs import Label, Real, read_label
 from refmlc.core.inputs.sequences import describe, show
 from refmlc.linear.models import LogisticModel, SoftmaxModel
+from refmlc.multiclass.one_vs_rest import OneVsRestModel
 
 
 class Hyperplane(NamedTuple):
@@ -49,11 +50,10 @@ def _lines_by_class(model: object) -> dict[Label, tuple[Real, ...]]:
     if isinstance(model, LogisticModel):
         [line] = model.lines
         return dict(zip(model.classes, [(0.0,) * len(line), line]))
-    # One-vs-rest is built on this package, so it is known here by its name and not imported.
-    if type(model).__name__ == "OneVsRestModel":
-        classes, parts = (getattr(model, name) for name in ("classes", "models"))
-        if all(isinstance(part, LogisticModel) for part in parts):
-            return {label: part.lines[0] for label, part in zip(classes, parts)}
+    if isinstance(model, OneVsRestModel):
+        lines = [part.lines[0] for part in model.models if isinstance(part, LogisticModel)]
+        if len(lines) == len(model.classes):
+            return dict(zip(model.classes, lines))
     raise InputError(
         "model must come from fit_logistic, fit_softmax, or fit_one_vs_rest over fit_logistic,"
         f" but is the {describe(model)}"
