@@ -234,6 +234,12 @@ def test_the_missing_values_of_numpy_and_pandas_are_refused(use):
             assert_refused(use, name, with_last(value, missing))
 
 
+def test_a_fitted_model_serves_as_a_classifier():
+    model = refmlc.fit_logistic([[-1], [1]], ["no", "yes"])
+    distribution = [([-2], "no", 0.5), ([2], "no", 0.125), ([2], "yes", 0.375)]
+    assert refmlc.generalization_error(model, distribution) == 0.125
+
+
 def test_the_functions_that_take_a_function_read_held_data_too():
     np, pd = pytest.importorskip("numpy"), pytest.importorskip("pandas")
     frame = pd.DataFrame(

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from itertools import compress
 from operator import ne
-from typing import TypeVar, cast
+from typing import Protocol, TypeVar, cast, runtime_checkable
 
 from refmlc.core.errors import InputError, UndefinedError
 from refmlc.core.exact import Each, Value, Values, quotient, rounded_once
@@ -29,6 +29,13 @@ from refmlc.core.undefined import undefined
 Point = TypeVar("Point")
 
 
+@runtime_checkable
+class Model(Protocol):
+    """Anything fitted, which labels many inputs at once."""
+
+    def predict(self, X: Data, /) -> object: ...
+
+
 def flip_labels(y: Data, noise: Data) -> list[int]:
     """Y = y*·ε: the other label wherever the noise is −1. Labels of 0/1 stay 0/1.
 
@@ -51,7 +58,9 @@ def flip_labels(y: Data, noise: Data) -> list[int]:
 
 
 @rounded_once
-def generalization_error(classifier: Callable[[Point], object], distribution: Data) -> Value:
+def generalization_error(
+    classifier: Callable[[Point], object] | Model, distribution: Data
+) -> Value:
     """P(ŷ(X) ≠ Y), over a finite distribution given as rows of (x, y, probability).
 
     >>> generalization_error(lambda x: int(x > 0), [(-1, 0, 0.5), (1, 1, 0.375), (1, 0, 0.125)])
@@ -59,7 +68,6 @@ def generalization_error(classifier: Callable[[Point], object], distribution: Da
 
     Spec: generalization.md#generalization_error
     """
-    classify = read_callable(classifier, "classifier")
     rows = read_rows(distribution, "distribution")
     if len(rows[0]) != 3:
         raise InputError(
@@ -71,11 +79,17 @@ def generalization_error(classifier: Callable[[Point], object], distribution: Da
     require_distribution([chances], lambda _: "distribution")
     true, predicted = read_label_pair(
         [y for _, y, _ in rows],
-        [classify(cast(Point, x)) for x, _, _ in rows],
+        _predictions(classifier, [cast(Point, x) for x, _, _ in rows]),
         names=("distribution's y", "classifier's output"),
     )
     masses, scale = common_scale(chances)
     return quotient(sum(compress(masses, map(ne, true.values, predicted.values))), scale)
+
+
+def _predictions(classifier: Callable[[Point], object] | Model, points: list[Point]) -> object:
+    if isinstance(classifier, Model):
+        return classifier.predict(points)
+    return list(map(read_callable(classifier, "classifier"), points))
 
 
 @rounded_once

@@ -55,6 +55,7 @@ REFUSALS = [
     (accuracy({"a": 0, "b": 1}), "y_true is a dict, which has no positions"),
     (accuracy("01"), "y_true must be a sequence, not the str '01'"),
     (accuracy(b"01"), "y_true must be a sequence, not the bytes b'01'"),
+    (accuracy(range(10**12)), "y_true yields over 20,000,000 values"),
     (accuracy(None), "y_true must be a sequence, not the NoneType None"),
     (
         accuracy(Vast()),

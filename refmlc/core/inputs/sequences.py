@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence, Set, Sized
 from enum import Enum
 from functools import reduce
 from itertools import islice
-from operator import countOf, iadd
+from operator import countOf, iadd, length_hint
 from typing import Protocol, Self, TypeVar, cast
 
 from refmlc.core.errors import InputError
@@ -68,10 +68,11 @@ def _listed(values: object, name: str) -> list[object]:
         )
     if not is_collection(values):
         raise InputError(f"{name} must be a sequence, not the {describe(values)}")
-    items = list(islice(cast(Data, values), MOST_STREAMED_VALUES + 1))
-    if len(items) > MOST_STREAMED_VALUES:
-        raise InputError(f"{name} yields over {MOST_STREAMED_VALUES:,} values; does it ever end?")
-    return items
+    if length_hint(values) <= MOST_STREAMED_VALUES:
+        items = list(islice(cast(Data, values), MOST_STREAMED_VALUES + 1))
+        if len(items) <= MOST_STREAMED_VALUES:
+            return items
+    raise InputError(f"{name} yields over {MOST_STREAMED_VALUES:,} values; does it ever end?")
 
 
 def is_collection(value: object) -> bool:
