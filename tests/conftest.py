@@ -2,7 +2,7 @@
 
 import os
 
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, Phase, settings
 
 QUICK_EXAMPLES = 40
 
@@ -16,6 +16,12 @@ settings.register_profile(
 )
 settings.register_profile(
     "thorough", settings.get_profile("quick"), max_examples=100 * QUICK_EXAMPLES
+)
+settings.register_profile(
+    "mutation",
+    settings.get_profile("quick"),
+    phases=[Phase.explicit, Phase.generate],
+    report_multiple_bugs=False,
 )
 settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
 
