@@ -1,0 +1,118 @@
+"""Lines of strict JSON, and the values that JSON has no spelling for."""
+
+import json
+import math
+import re
+from collections.abc import Callable, Mapping
+from typing import NoReturn, cast
+
+from refmlc.core.errors import InputError
+from refmlc.core.inputs.sequences import all_of_type, flattened, show
+from refmlc.oracle.values import PLAIN_NUMBERS, numbers, rows, to_json
+
+VERSION = 1
+MOST_BYTES = 2**26
+MOST_NESTING = 100
+MOST_DIGITS = 4000
+SAFE_INTEGER = 2**53
+"""Past this, a language that reads every number as a double would change an integer."""
+
+SPECIAL = {"NaN": math.nan, "Infinity": math.inf, "-Infinity": -math.inf}
+TOO_DEEP = f"it is nested over {MOST_NESTING} levels deep"
+
+Message = dict[str, object]
+
+
+def write_line(message: Mapping[str, object]) -> bytes:
+    """A message, whose values are already encoded, as one line of ASCII."""
+    return json.dumps(message, allow_nan=False, separators=(",", ":")).encode() + b"\n"
+
+
+def read_line(line: bytes, parse_int: Callable[[str], float] = int) -> Message:
+    """The object on a line, with its values still encoded."""
+    try:
+        message = json.loads(line.decode("utf-8-sig"), parse_int=parse_int, parse_constant=_refuse)
+    except UnicodeDecodeError:
+        raise InputError("it is not UTF-8") from None
+    except json.JSONDecodeError as error:
+        raise InputError(f"it is not JSON ({error.msg} at character {error.pos + 1})") from None
+    except RecursionError:
+        raise InputError(TOO_DEEP) from None
+    except InputError:
+        raise
+    except ValueError:
+        raise InputError(f"it has an integer of over {MOST_DIGITS:,} digits") from None
+    return read_object(message, "it")
+
+
+def _refuse(constant: str) -> NoReturn:
+    raise InputError(f'it has a bare {constant}, which JSON lacks; write "{constant}", in quotes')
+
+
+def as_double(digits: str) -> float:
+    """What a program means by an integer. JavaScript writes 2⁶³ with its last digits rounded.
+
+    >>> as_double("9223372036854776000") == 2**63, as_double("7")
+    (True, 7)
+    """
+    return float(digits) if SAFE_INTEGER < abs(float(digits)) < math.inf else int(digits)
+
+
+def read_object(value: object, name: str) -> Message:
+    if not isinstance(value, dict):
+        raise InputError(f"{name} must be a JSON object, not {show(value)}")
+    return value
+
+
+def require_version(message: Message) -> None:
+    if (version := message.get("protocol")) != VERSION:
+        raise InputError(f'"protocol" is {show(version)}, but this refmlc speaks version {VERSION}')
+
+
+def _cells(items: list[object]) -> list[object]:
+    """The items of a list or the cells of a matrix, so that a long one is looked over at once."""
+    return flattened(rows(items)) if all_of_type(items, list) else items
+
+
+def encode(value: object) -> object:
+    """A value as JSON can hold it.
+
+    >>> encode([-math.inf, "-Infinity", 2**53 + 1, 1e16])
+    ['-Infinity', {'text': '-Infinity'}, {'integer': '9007199254740993'}, 1e+16]
+    """
+    if isinstance(value, list):
+        cells = numbers(_cells(value))
+        plain = {*map(type, cells)} <= PLAIN_NUMBERS and all(map(_is_safe, cells))
+        return value if plain else list(map(encode, value))
+    if isinstance(value, str) and value in SPECIAL:
+        return {"text": value}
+    if isinstance(value, int) and not _is_safe(value):
+        if abs(value) >= 10**MOST_DIGITS:
+            raise InputError(f"the result is an integer of over {MOST_DIGITS:,} digits")
+        return {"integer": str(value)}
+    return to_json(value)
+
+
+def _is_safe(number: float) -> bool:
+    return -SAFE_INTEGER <= number <= SAFE_INTEGER
+
+
+def decode(value: object, depth: int = 0) -> object:
+    """The value that some JSON stands for."""
+    if depth > MOST_NESTING:
+        raise InputError(TOO_DEEP)
+    if isinstance(value, str):
+        return SPECIAL.get(value, value)
+    if isinstance(value, list):
+        plain = {*map(type, _cells(value))} <= PLAIN_NUMBERS
+        return value if plain else [decode(item, depth + 1) for item in value]
+    if not isinstance(value, dict):
+        return value
+    if value.keys() == {"text"} and isinstance(value["text"], str):
+        return value["text"]
+    if value.keys() == {"integer"}:
+        digits = cast(object, value["integer"])
+        if not isinstance(digits, str) or not re.fullmatch(f"-?[0-9]{{1,{MOST_DIGITS}}}", digits):
+            raise InputError(f'"integer" is {show(digits)}, not 1 to {MOST_DIGITS:,} quoted digits')
+        return int(digits)
+    return {key: decode(item, depth + 1) for key, item in value.items()}

@@ -1,0 +1,151 @@
+"""Which cases become vectors: those of the oracle's aims that are short and to the point."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from random import Random
+from typing import NamedTuple
+
+from refmlc.oracle import cases
+from refmlc.oracle.cases.case import Case
+from refmlc.oracle.cases.drawing import Plan
+from refmlc.oracle.cases.kinds import axes_of
+from refmlc.oracle.cases.plans import aimed_plans
+from refmlc.oracle.catalog import Entry, Task
+from refmlc.oracle.setting import Setting, possible_arities, read_setting, typical_options
+from refmlc.oracle.values import leaves
+
+USUAL_CHARACTERS = 160
+MOST_CHARACTERS = 900
+
+VARIANTS: list[tuple[str, Task | None, dict[str, object]]] = [
+    ("micro", "multiclass", {"average": "micro"}),
+    ("multilabel-micro", "multilabel", {"average": "micro"}),
+    ("by-support", "multiclass", {"average": "weighted"}),
+    ("by-row", "multilabel", {"average": "samples"}),
+    ("by-label", "multiclass", {"average": None}),
+    ("by-label-reordered", "multiclass", {"average": None, "labels": [2, 0, 1]}),
+    ("reordered", "multiclass", {"labels": [2, 0, 1]}),
+    ("positive-0", "binary", {"pos_label": 0}),
+    ("one-vs-one", "multiclass", {"multi_class": "ovo"}),
+    ("adjusted", None, {"adjusted": True}),
+    ("linear", None, {"weights": "linear"}),
+    ("quadratic", None, {"weights": "quadratic"}),
+    ("by-truth", None, {"normalize": "true"}),
+    ("by-prediction", None, {"normalize": "pred"}),
+    ("best-f1", None, {"criterion": "f1"}),
+    ("costs", None, {"cost_fp": 1, "cost_fn": 4}),
+    ("top-1", None, {"k": 1}),
+    ("top-2", "multilabel", {"k": 2}),
+    ("micro-of-some", "multiclass", {"average": "micro", "labels": [1, 2]}),
+    ("four-bins", None, {"n_bins": 4}),
+    ("l2-norm", None, {"norm": "l2"}),
+    ("max-norm", None, {"norm": "max"}),
+    ("unpenalised", None, {"l2": 0}),
+    ("ordered", None, {"order": [1, 2, 0]}),
+    ("exhaustive", None, {"code": "exhaustive"}),
+    ("votes", None, {"combine": "vote"}),
+]
+"""Options that are tried on every function that takes them: on a task, or on its usual one."""
+
+SCALAR_FAULTS = {
+    "logit": "overflow, clamping or lost digits",
+    "cost": "the costs swapped, or one of 0",
+    "count": "a narrow integer",
+}
+
+# The aims of the groups that do not have them all. Those that a function lacks are passed over.
+FEW = {
+    "ordinary",
+    "all-negative",
+    "predicted-only-class",
+    "quarters-inverted",
+    "quarters-chance",
+    "separable",
+}
+FEW_FOR_STRATEGIES = {"ordinary", "imbalanced", "constant-column", "gaps", "five-classes"}
+FEW_WEIGHTED = {
+    "fractional-weights-chance",
+    "below-one-weights-perfect",
+    "zeros-weights-inverted",
+    "zeros-weights-chance",
+    "spread-weights-chance",
+    "spread-weights-perfect",
+}
+FEW_BATCHED = {"uneven-batches", "one-outside-chance"}
+
+
+class Group(NamedTuple):
+    """The vectors of one setting."""
+
+    name: str
+    setting: Setting
+    wanted: set[str] | None
+    """The names of its cases, or None for all."""
+
+
+def groups_of(entry: Entry) -> Iterator[Group]:
+    """The usual task in full, and a few cases of each other task, option and way of calling."""
+
+    def setting(task: Task, **keywords: object) -> Setting:
+        read = read_setting(entry.name, task=task, **typical_options(entry, task) | keywords)
+        return replace(read, arities=(*possible_arities(entry, {}, passing_options=False),))
+
+    usual, is_fit = entry.tasks[0], entry.result == "predictions"
+    # Multi-label fits are long, and the solver under them has its own vectors.
+    most = FEW_FOR_STRATEGIES if is_fit and usual == "multilabel" else None
+    for task in entry.tasks:
+        by_class = task == "multiclass" and "predictions" in entry.kinds
+        yield Group(task, setting(task), most if task == usual or by_class else FEW)
+    for name, suited, options in VARIANTS:
+        if options.keys() <= {*entry.options} and (suited or usual) in entry.tasks:
+            wanted = FEW | {"gaps"} if "labels" in options else FEW  # It has a class outside them.
+            yield Group(name, setting(suited or usual, **options), wanted)
+    if "sample_weight" in entry.options:
+        weighted = {"fractional-weights-chance"} if is_fit else FEW_WEIGHTED
+        yield Group("weighted", setting(usual, weighted=True), weighted)
+        if not is_fit:
+            yield Group("batched", setting(usual, batched=True), FEW_BATCHED)
+
+
+def cases_of(group: Group) -> Iterator[Case]:
+    """The cases of a group. No seed changes them."""
+    setting = group.setting
+    if not any(axes_of(setting)):
+        yield from _scalar_cases(setting)
+        return
+    for name, hunts, plan in aimed_plans(setting):
+        if group.wanted is None or name in group.wanted:
+            case = cases.draw_case(setting, plan, Random(f"{group.name}/{name}"))
+            general = name in ("ordinary", "one-row") or setting.weighted
+            if _earns_its_room(setting, name, case) and (general or _bears_on(setting, plan)):
+                yield case._replace(name=name, hunts=hunts)
+
+
+def _scalar_cases(setting: Setting) -> Iterator[Case]:
+    """A function of a few numbers has no structure to aim at, but few inputs worth trying."""
+    kinds = setting.entry.kinds
+    hunts = next(filter(None, map(SCALAR_FAULTS.get, kinds)), "a wrong formula")
+    named = {",".join(f"{arg:g}" for arg in case.args): case for case in cases.exhaustive(setting)}
+    return (case._replace(name=name, hunts=hunts) for name, case in named.items())
+
+
+def _earns_its_room(setting: Setting, name: str, case: Case) -> bool:
+    """Each kind of score comes in three sizes: lists keep the larger, and tables the smaller."""
+    if setting.entry.result == "predictions":
+        return True
+    if name.endswith("-perfect") and case.columns == 1 and not setting.weighted:
+        return False
+    most = MOST_CHARACTERS if case.columns > 10 else USUAL_CHARACTERS
+    if setting.entry.result == "curve" and name not in FEW:  # It repeats its scores, and more.
+        most //= 2
+    return sum(len(repr(leaf)) for leaf in leaves(list(case.args))) <= most
+
+
+def _bears_on(setting: Setting, plan: Plan) -> bool:
+    """Whether what is special in a plan changes this function's input, as groups need not."""
+    usual = Plan(plan.rows)
+    blunted = replace(plan, width=usual.width, groups=usual.groups, batch=usual.batch)
+    if blunted == plan:
+        blunted = usual
+    first, second = (cases.draw_case(setting, each, Random(0)) for each in (plan, blunted))
+    return first != second

@@ -1,0 +1,238 @@
+"""The vectors, read as a project with no refmlc would read them: by spec/protocol.md alone."""
+
+import inspect
+import json
+import math
+import os
+import shutil
+import subprocess
+import sys
+from fractions import Fraction
+from functools import cache
+from itertools import accumulate, pairwise
+from pathlib import Path
+
+import pytest
+
+from refmlc import cli
+from refmlc.oracle.catalog import CATALOG, ENTRIES
+from refmlc.oracle.protocol import vectors
+from refmlc.oracle.protocol.server import reply_to
+from refmlc.oracle.setting import read_setting
+from refmlc.oracle.values import leaves, to_value
+from tests.oracle.faulty import FAULTS
+from tests.oracle.faulty_later import LATER_FAULTS
+from tests.oracle.sound import SOUND
+
+ROOT = Path(__file__).parents[3]
+STORED = ROOT / "spec" / "vectors"
+STALE = "spec/vectors is stale; run `python -m refmlc vectors spec/vectors`"
+SPECIAL = {"NaN": math.nan, "Infinity": math.inf, "-Infinity": -math.inf}
+FITS = [entry.name for entry in ENTRIES if entry.result == "predictions"]
+SLOW = set(FITS) - {"fit_logistic"}
+
+
+@cache
+def stored(name):
+    return json.loads((STORED / f"{name}.json").read_bytes(), parse_constant=pytest.fail)
+
+
+def named(function, name):
+    [vector] = [vector for vector in stored(function)["vectors"] if vector["name"] == name]
+    return vector
+
+
+def decoded(value):
+    if isinstance(value, list):
+        return list(map(decoded, value))
+    return int(value["integer"]) if isinstance(value, dict) else SPECIAL.get(value, value)
+
+
+def close(given, right, tolerance, floor):
+    if isinstance(right, list) or isinstance(given, list):
+        return (
+            type(given) is type(right)
+            and len(given) == len(right)
+            and all(close(*pair, tolerance, floor) for pair in zip(given, right))
+        )
+    if given == right or (given != given and right != right):
+        return True
+    return (
+        bool(tolerance)
+        and math.isfinite(right)
+        and abs(given - right) <= max(tolerance * max(abs(right), floor), 2.0**-1022)
+    )
+
+
+def passes(file, vector, call, zero_division=None):
+    """The rules of "Judging an answer"."""
+    right = vector["value"]
+    if zero_division is not None and "zero_division" in vector:
+        right = vector["zero_division"][zero_division]
+    right = decoded(right)
+    try:
+        given = to_value(call(), file["fields"])
+    except ValueError:
+        if "may_refuse" in vector:
+            return True
+        given = math.nan
+    except Exception:
+        given = math.nan
+    if given != given or right != right:
+        return all(any(leaf != leaf for leaf in leaves(side)) for side in (given, right))
+    return close(given, right, file["tolerance"], vector.get("floor", file["floor"]))
+
+
+def calls(fault):
+    """Each vector that is meant for an implementation, with the call that answers it."""
+    setting = read_setting(fault.reference, **fault.keywords)
+    usual = {name: parameter.default for name, parameter in setting.entry.parameters.items()}
+    own = usual | dict(setting.options) | {"zero_division": None, "sample_weight": None}
+    for vector in stored(setting.entry.name)["vectors"]:
+        args, weights = decoded(vector["args"]), vector["options"].get("sample_weight")
+        if (
+            vector["task"] != setting.task
+            or usual | vector["options"] | {"zero_division": None, "sample_weight": None} != own
+            or (bool(weights), "batches" in vector) != (setting.weighted, setting.batched)
+            or (setting.probabilities and not all(0 <= x <= 1 for x in leaves(args[1])))
+        ):
+            continue
+        if setting.batched:
+            edges = pairwise(accumulate(vector["batches"], initial=0))
+            args = [[tuple(arg[start:end] for arg in args) for start, end in edges]]
+        keywords = {"sample_weight": weights} if weights else {}
+        try:
+            inspect.signature(fault.candidate).bind(*args, **keywords)
+        except TypeError:
+            continue  # It does not take an argument that has a default.
+        yield vector, lambda args=args, keywords=keywords: fault.candidate(*args, **keywords)
+
+
+def is_caught(fault):
+    file, stand_in = stored(fault.reference.__name__), fault.keywords.get("zero_division")
+    # A failure under extreme weights shows only imprecision.
+    counted = [
+        pair for pair in calls(fault) if "advisory" not in pair[0] or fault.verdict == "imprecise"
+    ]
+    return not all(passes(file, vector, call, stand_in) for vector, call in counted)
+
+
+def test_the_vectors_pass_sound_code():
+    doubles = [sound for sound in SOUND if "dtype" not in sound.keywords]
+    assert sum(any(calls(sound)) for sound in doubles) > len(doubles) / 2
+    assert [sound.name for sound in doubles if is_caught(sound)] == []
+
+
+def test_the_vectors_alone_catch_nine_faults_in_ten():
+    small = [fault for fault in FAULTS + LATER_FAULTS if not fault.large]
+    missed = [fault.name for fault in small if not is_caught(fault)]
+    print(f"{len(small) - len(missed)} of {len(small)} caught; missed: {missed}")
+    assert len(small) >= 60
+    assert len(missed) <= len(small) / 10, missed
+
+
+@pytest.mark.parametrize(
+    "names",
+    [[name for name in CATALOG if name not in SLOW], pytest.param(SLOW, marks=pytest.mark.slow)],
+)
+def test_the_stored_copy_is_current(names):
+    stale = [
+        name
+        for name in names
+        if vectors.vector_file(CATALOG[name]) != (STORED / f"{name}.json").read_bytes()
+    ]
+    assert not stale, STALE
+
+
+def test_the_stored_copy_is_whole_and_under_a_megabyte():
+    assert {path.name for path in STORED.iterdir()} == {f"{name}.json" for name in CATALOG}, STALE
+    assert sum(path.stat().st_size for path in STORED.iterdir()) < 1_000_000
+
+
+def test_each_vector_has_its_own_name_and_says_what_it_hunts():
+    for name in CATALOG:
+        file = stored(name)
+        assert (file["format"], file["function"]) == (1, name)
+        assert len({vector["name"] for vector in file["vectors"]}) == len(file["vectors"]) >= 4
+        assert all(vector["hunts"] for vector in file["vectors"])
+
+
+def test_exact_values_round_to_the_floats_beside_them():
+    exact = [v for name in CATALOG for v in stored(name)["vectors"] if "exact" in v]
+    assert len(exact) > 1000
+    for vector in exact:
+        floats = [SPECIAL.get(text) or float(Fraction(text)) for text in leaves(vector["exact"])]
+        assert floats == leaves(decoded(vector["value"])), vector
+
+
+@pytest.mark.slow
+def test_a_sound_implementation_passes_every_vector():
+    """`serve` is given only what the file holds, so this also shows that the file holds enough."""
+    for name in CATALOG:
+        for vector in stored(name)["vectors"]:
+            for stand_in in (None, 0, 1) if "zero_division" in vector else (None,):
+                options = (
+                    vector["options"] | {"zero_division": stand_in}
+                    if stand_in is not None
+                    else vector["options"]
+                )
+                request = {"function": name, "args": vector["args"], "options": options}
+                reply = json.loads(reply_to(json.dumps(request).encode()))
+                assert "error" not in reply
+                given = decoded(reply.get("value", "NaN"))
+                assert passes(stored(name), vector, lambda given=given: given, stand_in), vector
+
+
+def test_what_a_vector_says_besides_its_value():
+    nothing = named("precision", "binary/nothing-predicted")
+    assert (nothing["value"], nothing["zero_division"]) == ("NaN", [0, 1])
+    assert "undefined" in nothing and "exact" not in nothing
+    assert named("accuracy", "weighted/spread-weights-chance")["advisory"]
+    assert named("auroc", "binary/minus-infinity-inverted")["may_refuse"] == "a score of -inf"
+    assert named("powerset_size", "multilabel/64")["value"] == {"integer": str(2**64)}
+    assert named("sigmoid", "binary/0")["value"] == 0.5
+    limits = [(stored(n)["tolerance"], stored(n)["floor"]) for n in ("sigmoid", "auroc", "argmax")]
+    assert limits == [(1e-12, 0), (1e-12, 1), (0, 1)]
+
+
+def test_the_command_writes_a_file_for_each_function(tmp_path, capsys, monkeypatch):
+    monkeypatch.setattr(vectors, "ENTRIES", ENTRIES[:2])
+    directory = tmp_path / "new" / "vectors"
+    for _ in range(2):
+        assert cli.main(["vectors", str(directory)]) == 0
+        assert capsys.readouterr().out == f"wrote 2 files to {directory}\n"
+    assert (directory / "sigmoid.json").read_bytes() == (STORED / "sigmoid.json").read_bytes()
+    assert cli.main(["vectors", str(directory / "sigmoid.json")]) == 2
+    assert "cannot write" in capsys.readouterr().err
+
+
+def assert_writes_the_stored_copy(directory, python, preamble="", **environment):
+    code = f"{preamble}\nfrom refmlc.cli import main\nraise SystemExit(main())"
+    words = [python, "-c", code, "vectors", directory]
+    subprocess.run(words, cwd=ROOT, env=os.environ | environment, check=True)
+    for path in STORED.iterdir():
+        assert (directory / path.name).read_bytes() == path.read_bytes(), path.name
+
+
+ANOTHER_LIBM = """
+import math
+for name in "exp expm1 log log1p log2 log10 pow tanh".split():
+    def off_by_an_ulp(*args, true=getattr(math, name)):
+        value = true(*args)
+        return value if value.is_integer() or math.isinf(value) else math.nextafter(value, 0)
+    setattr(math, name, off_by_an_ulp)
+"""
+
+
+@pytest.mark.slow
+def test_neither_libm_nor_the_hash_seed_changes_a_byte(tmp_path):
+    assert_writes_the_stored_copy(tmp_path, sys.executable, ANOTHER_LIBM, PYTHONHASHSEED="12345")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("minor", sorted({11, 12, 13, 14} - {sys.version_info.minor}))
+def test_other_pythons_write_the_same_bytes(tmp_path, minor):
+    python = shutil.which(f"python3.{minor}")
+    if not python or subprocess.run([python, "-V"], capture_output=True).returncode:
+        pytest.skip(f"python3.{minor} is not on the PATH")
+    assert_writes_the_stored_copy(tmp_path, python)
