@@ -8,11 +8,12 @@ from itertools import islice
 from refmlc.core.errors import InputError
 from refmlc.oracle import cases
 from refmlc.oracle.cases.case import Case
+from refmlc.oracle.cases.plans import ILL_CONDITIONED
 from refmlc.oracle.catalog import ENTRIES
 from refmlc.oracle.comparison import Level, compare
 from refmlc.oracle.expectation import Expected, expect
 from refmlc.oracle.setting import Setting
-from refmlc.oracle.shrinking import length_of, select
+from refmlc.oracle.shrinking import laid_out_like, length_of, select
 from refmlc.oracle.trial import Observation, Trial
 from refmlc.oracle.values import Value, has_nan, leaves, numbers
 
@@ -31,8 +32,8 @@ def likely_causes(trial: Trial, seen: Observation) -> list[str]:
         found.append("it takes many rows: look for narrow types, chunks, grids or truncation")
     elif seen.case.columns > 8:
         found.append("it takes many columns: look for bit masks, narrow types or sorting as text")
-    if not found and seen.case.hunts and seen.case.name != "ordinary":
-        found.append(f"it first failed on a case that is aimed at: {seen.case.hunts}")
+    if seen.case.name == ILL_CONDITIONED.name:
+        found.insert(0, "the features are badly scaled: its solver may stop early (see certify)")
     return found[:3]
 
 
@@ -41,7 +42,7 @@ def _malformed(setting: Setting, seen: Observation) -> str:
     if seen.answer.kind != "value" or actual != actual:
         return ""
     if true != true:
-        return "it gives a value where there is none, and no convention explains that value"
+        return "it gives a value where there is none, and not by any one convention"
     kinds = {isinstance(leaf, str) for leaf in leaves(actual)}
     if True in kinds and not any(isinstance(leaf, str) for leaf in leaves(true)):
         return f"it returns the wrong type: {_shape(true)} is expected"
@@ -120,12 +121,22 @@ def _cures(trial: Trial, seen: Observation) -> Iterator[str]:
                 if outside
                 else "look for rounding, a grid, a mask, or float32 (pass dtype='float32')"
             )
+        elif cured(_untied(setting, case)):
+            yield "it is right once no scores are tied"
     if setting.task == "multiclass" and not setting.labels:
         classes = distinct(("truth", "predictions"))
         if cured(mapped(("truth", "predictions"), {k: at for at, k in enumerate(classes)})):
             yield "it is right once the classes are numbered 0, 1, 2, …; labels= can fix them"
     if cured(mapped(LOGITS, {z: min(max(z, -2.0), 2.0) for z in distinct(LOGITS)})):
         yield "it is right on small logits: look for overflow, underflow or clamping"
+
+
+def _untied(setting: Setting, case: Case) -> Case:
+    at = setting.entry.kinds.index("scores")
+    scores = leaves(case.args[at])
+    ranks = dict(zip(sorted(range(len(scores)), key=scores.__getitem__), range(1, len(scores) + 1)))
+    apart = [ranks[place] / 2 ** len(scores).bit_length() for place in range(len(scores))]
+    return case._replace(args=(*case.args[:at], laid_out_like(case.args[at], apart)))
 
 
 def _translated(value: Value, table: dict[float, float]) -> Value:
@@ -182,6 +193,10 @@ def _mistakes(setting: Setting) -> Iterator[tuple[str, Mistake]]:
             "the unweighted value: sample_weight is ignored",
             lambda seen: expect(setting, seen.case._replace(sample_weight=None)).value,
         )
+    for name in setting.options:
+        if name in entry.options and name != "beta":
+            options = {key: value for key, value in setting.options.items() if key != name}
+            yield f"the value without {name}=", under(replace(setting, options=options))
     given = {*setting.options, *["sample_weight"] * setting.weighted}
     for other in ENTRIES:
         alike = other.kinds == entry.kinds and other is not entry and setting.task in other.tasks
@@ -191,10 +206,6 @@ def _mistakes(setting: Setting) -> Iterator[tuple[str, Mistake]]:
         for average in ("micro", "macro", "weighted", "samples"):
             options = {**setting.options, "average": average}
             yield f"average={average!r}", under(replace(setting, options=options))
-    for name in setting.options:
-        if name in entry.options and name != "beta":
-            options = {key: value for key, value in setting.options.items() if key != name}
-            yield f"the value without {name}=", under(replace(setting, options=options))
     yield "1 minus the right value", scaled(lambda true, _: 1 - true)
     yield "the right value with its sign turned", scaled(lambda true, _: -true)
     yield "a percentage", scaled(lambda true, _: 100 * true)

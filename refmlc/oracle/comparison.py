@@ -1,6 +1,7 @@
 """How far an answer is from the right one, and what that distance means."""
 
 import math
+from dataclasses import replace
 from enum import IntEnum
 from itertools import compress, repeat
 from operator import mul
@@ -8,7 +9,8 @@ from typing import NamedTuple
 
 from refmlc.oracle.answers import Answer
 from refmlc.oracle.cases.case import Case
-from refmlc.oracle.expectation import Expected
+from refmlc.oracle.cases.fairness import has_inexact_sums
+from refmlc.oracle.expectation import Expected, expect
 from refmlc.oracle.setting import Dtype, Setting
 from refmlc.oracle.values import Value, has_nan, leaves, numbers, rows
 
@@ -26,6 +28,10 @@ LIMITS: dict[Dtype, Limits] = {
     "float64": Limits(1e-12, 1e-6, 53, 2.0**-1022),
     "float32": Limits(1e-5, 1e-3, 24, 2.0**-126),
 }
+
+
+FEW_FOR_FLOAT32 = 700
+"""With more cells than this, float32 cannot tell the best threshold from the next best."""
 
 
 class Level(IntEnum):
@@ -59,7 +65,7 @@ def _gap(setting: Setting, case: Case, expected: Expected, answer: Answer) -> Ga
     if true == actual:
         return NONE
     if actual != actual:  # It raised, or returned NaN or None.
-        return NONE if has_nan(true) else UNLIKE
+        return NONE if expected.cause or has_nan(true) else UNLIKE
     if true != true:
         return NONE if has_nan(actual) else UNLIKE
     if not same_shape(true, actual):
@@ -85,6 +91,32 @@ def _gap(setting: Setting, case: Case, expected: Expected, answer: Answer) -> Ga
         unit = math.ulp(max(abs(right), limits.least_normal)) * 2.0 ** (53 - limits.digits)
         worst = max(worst, Gap(level, error, error / unit))
     return worst
+
+
+def hangs_on_rounding(setting: Setting, case: Case, expected: Expected) -> bool:
+    """Whether the right answer turns on a boundary, a tie or a 0/0 that rounding can blur."""
+    if expected.judged is not None:
+        return not any(expected.judged)
+    inexact = has_inexact_sums(setting, case) and not case.has_extreme_weights
+    if setting.entry.kinds[0] == "truth" and "threshold" in setting.entry.name:
+        coarse = setting.dtype == "float32" and case.cells > FEW_FOR_FLOAT32
+        return coarse or (inexact and _is_nearly_tied(setting, case, expected))
+    if inexact and "zero_division" in setting.options:
+        expected = expect(_with(setting, zero_division=None), case)
+    return inexact and (bool(expected.cause) or math.inf in leaves(expected.value))
+
+
+def _with(setting: Setting, **options: object) -> Setting:
+    return replace(setting, options={**setting.options, **options})
+
+
+def _is_nearly_tied(setting: Setting, case: Case, expected: Expected) -> bool:
+    """Whether the best threshold changes with a slight change of the costs."""
+    if setting.option("criterion") != "cost":
+        return True
+    cost, slack = numbers([setting.option("cost_fp")])[0], LIMITS[setting.dtype].imprecise
+    nudged = (_with(setting, cost_fp=cost * factor) for factor in (1 - slack, 1 + slack))
+    return any(expect(other, case).value != expected.value for other in nudged)
 
 
 def same_shape(first: Value, second: Value) -> bool:

@@ -1,6 +1,5 @@
 """One run: the cases in order, a verdict, and a report."""
 
-from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
@@ -8,17 +7,17 @@ from refmlc.core.errors import InputError
 from refmlc.oracle import cases
 from refmlc.oracle.answers import Abort, Answerer
 from refmlc.oracle.cases.case import Case
-from refmlc.oracle.causes import likely_causes
-from refmlc.oracle.conventions import SIGNED_LABELS
-from refmlc.oracle.reports.report import INTERRUPTED, Counterexample, Coverage, Report, WorstError
+from refmlc.oracle.findings import report_on
+from refmlc.oracle.reports.report import INTERRUPTED, Report
 from refmlc.oracle.setting import Setting
-from refmlc.oracle.shrinking import shrink
-from refmlc.oracle.trial import Observation, Trial
-from refmlc.oracle.working import working
+from refmlc.oracle.shrinking import laid_out_like
+from refmlc.oracle.trial import Trial
+from refmlc.oracle.values import leaves
 
 Progress = Callable[[Case], object]
 """Told of each case before it is tried."""
 
+LABELLED = {"truth", "predictions", "label"}
 STAGE_SECONDS = 3.0
 CALL_SECONDS = 3.0
 QUADRATIC_SECONDS = 0.4
@@ -35,18 +34,19 @@ def examine(
         _run(trial, progress)
         if trial.unexplained and _may_want_signs(setting):
             second = Trial(replace(setting, signed=True), answerer)
+            second.record(_with_signs(setting, trial.unexplained.case))
             _run(second, progress)
             signed = second if second.history and not second.unexplained else None
-        return _report(trial, signed, name)
+        return report_on(trial, signed, name)
     except KeyboardInterrupt:
         stopped = INTERRUPTED
     except Abort as error:
         stopped = str(error)
-    return _report(trial, None, name, stopped)
+    return report_on(trial, None, name, stopped)
 
 
 def _may_want_signs(setting: Setting) -> bool:
-    labelled = {"truth", "label"} & {*setting.entry.kinds}
+    labelled = LABELLED & {*setting.entry.kinds}
     return (
         bool(labelled)
         and setting.task == "binary"
@@ -55,13 +55,20 @@ def _may_want_signs(setting: Setting) -> bool:
     )
 
 
+def _with_signs(setting: Setting, case: Case) -> Case:
+    args = [
+        laid_out_like(arg, [label or -1 for label in leaves(arg)]) if kind in LABELLED else arg
+        for arg, kind in zip(case.args, setting.entry.kinds)
+    ]
+    return case._replace(args=tuple(args))
+
+
 def _run(trial: Trial, progress: Progress | None) -> None:
-    for case in _schedule(trial):
+    schedule = _schedule(trial)
+    while not trial.unexplained and (case := next(schedule, None)):
         if progress:
             progress(case)
         trial.record(case)
-        if trial.unexplained:
-            return
     if not trial.history and not trial.declined:
         raise trial.invalid or InputError(
             f"max_rows is {trial.setting.max_rows}, which is too few for any case"
@@ -95,7 +102,7 @@ def _while_quick(trial: Trial) -> Iterator[Case]:
                 return
         before = trial.seconds
         yield case
-        if case.rows > latest[0]:
+        if case.rows > 4 * latest[0]:  # A smaller step would measure noise.
             earlier, latest, timed = latest, (case.rows, trial.seconds - before), case
 
 
@@ -103,77 +110,5 @@ def _too_slow(earlier: tuple[int, float], latest: tuple[int, float], rows: int) 
     """From two (rows, seconds). Quadratic code gets less time, as its memory may grow alike."""
     step, further = latest[0] / earlier[0], max(1.0, rows / latest[0])
     if earlier[1] and latest[1] > max(NOISE_SECONDS, earlier[1] * step**1.5):
-        return latest[1] * further**2 > QUADRATIC_SECONDS
+        return latest[1] * further**2 > (CALL_SECONDS if rows < 5000 else QUADRATIC_SECONDS)
     return latest[1] * further > CALL_SECONDS
-
-
-def _report(trial: Trial, signed: Trial | None, name: str, stopped: str = "") -> Report:
-    final = signed or trial
-    history, explanation = final.history, final.explanation
-    conventions = (SIGNED_LABELS,) * bool(signed) + explanation
-    wrong = bool(final.unexplained) or not history
-    gaps = [] if wrong else final.gaps
-    inexact = [(gap, seen) for gap, seen in zip(gaps, history) if gap.level]
-    ordinary = [gap for gap, seen in inexact if not seen.case.has_extreme_weights]
-    counted = ordinary or [gap for gap, _ in inexact]
-    worst = WorstError(*max(counted)[1:], only_extreme_weights=not ordinary) if counted else None
-
-    failure = _smallest_failure(trial, wrong, shrinking=not stopped)
-    causes = likely_causes(trial, failure) if wrong and failure and not stopped else []
-    if wrong and trial.explanation and trial.unexplained:
-        names = " and ".join(convention.name for convention in trial.explanation)
-        causes.append(f"{names} would explain some of its answers, but not all")
-    return Report(
-        candidate=name,
-        setting=trial.setting,
-        verdict="wrong"
-        if wrong
-        else "convention"
-        if conventions
-        else "imprecise"
-        if worst
-        else "conforms",
-        explanation=() if wrong else conventions,
-        counterexample=_counterexample(trial.setting, failure) if failure else None,
-        worst_error=worst,
-        causes=tuple(causes),
-        remarks=tuple(final.remarks.values()),
-        coverage=Coverage(
-            Counter(seen.case.stage for seen in history),
-            max((seen.case.rows for seen in history), default=0),
-            max((seen.case.columns for seen in history), default=0),
-            dict(final.declined),
-        ),
-        stopped=stopped,
-    )
-
-
-def _smallest_failure(trial: Trial, wrong: bool, shrinking: bool) -> Observation | None:
-    """A case on which the candidate and the reference differ, of the most telling kind there is."""
-    last, explanation = trial.unexplained, trial.explanation
-    kinds: list[Callable[[Observation], bool]] = [
-        lambda seen: seen.differs,
-        lambda seen: bool(seen.gap.level) and not seen.case.has_extreme_weights,
-        lambda seen: bool(seen.gap.level),
-    ]
-    if wrong and last and shrinking:
-        kinds[:0] = [
-            trial.inexcusable,
-            lambda seen: seen.differs and not trial.explains(explanation, seen),
-        ]
-    by_size = sorted(trial.history, key=lambda seen: seen.case.cells)
-    for fails in kinds:
-        if found := next(filter(fails, by_size), None):
-            return shrink(trial, found, fails) if shrinking else found
-    return None
-
-
-def _counterexample(setting: Setting, seen: Observation) -> Counterexample:
-    return Counterexample(
-        seen.case,
-        seen.expected.value,
-        seen.answer.value if seen.answer.kind == "value" else seen.answer.describe(0),
-        raised=seen.answer.kind != "value",
-        undefined_because=seen.expected.cause,
-        working=tuple(working(setting, seen.case)),
-    )

@@ -7,6 +7,7 @@ from typing import Protocol, cast
 
 from refmlc.core.errors import InputError
 from refmlc.core.inputs import Data, read_labels
+from refmlc.linear import fit_logistic, fit_softmax
 from refmlc.oracle.values import Value, numbers, rows, to_value
 
 MARGIN = 0.04
@@ -68,9 +69,21 @@ def clear_predictions(
     for signs in _sign_patterns(len(places)):
         for (one, k), sign in zip(places, signs):
             one.offsets[k] = sign * MARGIN
-        moved = numbers(to_value(model.predict(new)))
-        clear = [still and old == now for still, old, now in zip(clear, predictions, moved)]
+        clear = _unchanged(clear, predictions, model.predict(new))
+    if learner is fit_softmax and any(len(one.classes) == 2 for one in models):
+        other = cast(Predictor, fit(**options | {"learner": _logistic_for_two})).predict(new)
+        clear = _unchanged(clear, predictions, other)
     return predictions, clear
+
+
+def _unchanged(clear: list[bool], predictions: list[float], others: object) -> list[bool]:
+    moved = numbers(to_value(others))
+    return [still and old == now for still, old, now in zip(clear, predictions, moved)]
+
+
+def _logistic_for_two(X: Data, y: Data, sample_weight: Data | None = None) -> object:
+    """As most libraries do, though that is a softmax on two classes at twice the penalty."""
+    return (fit_logistic if len({*y}) == 2 else fit_softmax)(X, y, sample_weight=sample_weight)
 
 
 def _sign_patterns(count: int) -> Iterator[list[int]]:

@@ -129,6 +129,12 @@ def read_setting(
         **flags,
     )
     _require_no_chance(setting)
+    if (
+        setting.option("average") == "binary"
+        and setting.task != "binary"
+        and not options.get("multi_class")
+    ):
+        raise InputError(f"task is {setting.task!r}, so pass average= too: 'macro', for instance")
     return setting
 
 
@@ -141,6 +147,8 @@ def _read_option(entry: Entry, name: str, value: object) -> object:
             f"{name} is not a keyword of check or an option of {entry.name}; those are "
             + ", ".join(dict.fromkeys(one for one in known if one != "sample_weight"))
         )
+    if name == "n_bins":  # The cases need it before the reference has seen it.
+        return read_whole(value, name, 1)
     if name == "labels" and value is not None:
         return read_labels(value, name).values
     value = plain(value)

@@ -16,7 +16,7 @@ from refmlc.oracle.values import Value, leaves, numbers, rows
 Item = TypeVar("Item")
 
 MOST_STEPS = 1200
-MOST_FITS = 120
+MOST_FITS = 250
 MOST_CELLS = 1_200_000
 MOST_SECONDS = 3.0
 PLAIN_CELLS = 64
@@ -133,9 +133,16 @@ def _plainer(setting: Setting, case: Case) -> Iterator[Case]:
         if kind.use and columns_are_classes(setting):
             continue  # One cell cannot change alone in a row that sums to 1.
         alphabet = numbers([*kind.alphabet(setting)]) if kind.alphabet else []
-        rounds = bool(kind.use) or setting.entry.kinds[at] == "logit"
+        rounds = bool(kind.use) or setting.entry.kinds[at] in (
+            "logit",
+            "inputs",
+            "features",
+            "new features",
+        )
         for cells in _plainer_cells(setting, leaves(arg), alphabet[:3], rounds):
-            yield case._replace(args=(*case.args[:at], _like(arg, cells), *case.args[at + 1 :]))
+            yield case._replace(
+                args=(*case.args[:at], laid_out_like(arg, cells), *case.args[at + 1 :])
+            )
     for weights in _plainer_cells(setting, case.sample_weight or [], [1.0, 2.0], rounds=True):
         yield case._replace(sample_weight=weights)
 
@@ -161,7 +168,8 @@ def _plainer_cells(
             yield [*cells[:at], new, *cells[at + 1 :]]
 
 
-def _like(model: Value, cells: list[float]) -> Value:
+def laid_out_like(model: Value, cells: list[float]) -> Value:
+    """Flat cells in the shape of another argument."""
     if not isinstance(model, list):
         return cells[0]
     return in_rows(cells, len(model[0])) if isinstance(model[0], list) else cells

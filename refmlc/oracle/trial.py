@@ -1,20 +1,18 @@
 """A candidate's answers, and the search for conventions that explain them all."""
 
-import math
 import time
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from refmlc.core.errors import InputError
 from refmlc.oracle.answers import Answer, Answerer
 from refmlc.oracle.cases.case import Case
-from refmlc.oracle.cases.fairness import has_inexact_sums, is_fair, refusable
-from refmlc.oracle.comparison import UNLIKE, Gap, Level, compare
+from refmlc.oracle.cases.fairness import is_fair, refusable
+from refmlc.oracle.comparison import UNLIKE, Gap, Level, compare, hangs_on_rounding
 from refmlc.oracle.conventions import Convention, compose, explanations, families
 from refmlc.oracle.expectation import Expected, expect
 from refmlc.oracle.setting import Setting
-from refmlc.oracle.values import leaves
 
 Explanation = tuple[Convention, ...]
 
@@ -72,32 +70,20 @@ class Trial:
             expected = expect(setting, case) if is_fair(setting, case) else None
         except InputError as error:
             expected, self.invalid = None, self.invalid or error
-        if expected is None or self._hangs_on_rounding(case, expected):
+        if expected is None or hangs_on_rounding(setting, case, expected):
             return ""
         answer = self.ask(case)
         if answer.kind == "unsupported":
             return answer.message or "something that it does not support"
         gap = compare(setting, case, expected, answer)
-        if answer.kind == "undefined" and (reason := refusable(setting, case)):
-            return reason if gap.level else ""  # Where there is no value, its reason is unknown.
+        if gap.level and answer.kind == "undefined" and (reason := refusable(setting, case)):
+            return reason
         return Observation(case, expected, answer, gap)
-
-    def _hangs_on_rounding(self, case: Case, expected: Expected) -> bool:
-        """Whether there is nothing to judge, or a 0/0 or a tie that inexact sums would blur."""
-        if expected.judged is not None:
-            return not any(expected.judged)
-        if not has_inexact_sums(self.setting, case) or case.has_extreme_weights:
-            return False
-        if "threshold" in self.setting.entry.name:
-            return case.cells <= SMALL_CELLS or self.setting.dtype == "float32"
-        if "zero_division" in self.setting.options:
-            options = {**self.setting.options, "zero_division": None}
-            expected = expect(replace(self.setting, options=options), case)
-        return bool(expected.cause) or math.inf in leaves(expected.value)
 
     def gap_under(self, explanation: Explanation, seen: Observation) -> Gap:
         """What is left of the difference once some conventions are allowed for."""
-        if not explanation:
+        # To say that an undefined value is undefined is right under any convention.
+        if not explanation or (seen.expected.cause and not seen.gap.level):
             return seen.gap
         try:
             expected = expect(self.setting, seen.case, compose(explanation), seen.answer.value)

@@ -1,4 +1,4 @@
-"""More faulty implementations, written after the cases were and without regard to them."""
+"""More faulty implementations, in the form of `faulty`, from outside its list of fault kinds."""
 
 import math
 from collections import Counter
@@ -228,6 +228,25 @@ def groups_taken_as_consecutive(y, p, groups):
 def classes_fixed_by_the_first_batch(batches):
     y, p = ([label for batch in batches for label in batch[side]] for side in (0, 1))
     return refmlc.f1_score(y, p, average="macro", labels=sorted({*batches[0][0], *batches[0][1]}))
+
+
+@later(refmlc.hamming_loss, large=True)
+def errors_of_a_row_counted_in_uint8(Y, P):
+    return mean(sum(a != b for a, b in zip(*row)) % 256 for row in zip(Y, P)) / len(Y[0])
+
+
+@later(refmlc.subset_accuracy, large=True)
+def labels_folded_into_64_bits(Y, P):
+    def mask(row):
+        return sum(bit << k % 64 for k, bit in enumerate(row))
+
+    return mean(mask(a) == mask(b) for a, b in zip(Y, P))
+
+
+@later(refmlc.worst_group_error, large=True)
+def groups_under_one_percent_skipped(y, p, groups):
+    errors, sizes = refmlc.by_group(refmlc.error_rate, y, p, groups), Counter(groups)
+    return max(errors[group] for group in errors if sizes[group] >= len(y) / 100)
 
 
 @later(refmlc.fit_logistic)

@@ -13,10 +13,13 @@ from refmlc.oracle.setting import Setting
 from refmlc.oracle.values import Value, numbers
 
 Balance = Literal["even", "rare", "common", "none", "all", "sorted", "linked", "edges"]
-Skill = Literal["perfect", "good", "chance", "bad", "inverted", "drifting", "first", "last", "one"]
+Skill = Literal[
+    "perfect", "good", "chance", "bad", "inverted", "drifting", "first", "last", "one", "moved"
+]
 
 RIGHT_SHARE = {"perfect": 1.0, "good": 0.85, "chance": 0.5, "bad": 0.2, "inverted": 0.0}
 POSITIVE_SHARE = {"rare": 0.15, "common": 0.97, "none": 0.0, "all": 1.0}
+UNITS = 3, 20, 150, 1, 0.5, 8, 200, 1, 40, 2, 0.25, 90
 TABLES = {"scores", "probabilities", "margins", "class logits", "cost matrix", "coefficients"}
 
 
@@ -31,7 +34,8 @@ class Plan:
     """How common the positives, or the last class, are. "linked" labels depend on each other;
     with "edges", some rows and columns are all 0 or all 1."""
     skill: Skill = "chance"
-    """"first" and "last" always predict that class; "one" errs in one cell of some rows."""
+    """"first" and "last" always predict that class; "one" errs in one cell of some rows;
+    "moved" puts a row's only label a power of two away."""
     palette: str = "uniform"
     weights: str = "fractional"
     gaps: bool = False
@@ -42,6 +46,10 @@ class Plan:
     features: int = 2
     offset: float = 0.0
     scale: float = 1.0
+    lone: bool = False
+    """Whether the last two rows, which the model gets wrong, have a class, label or group alone."""
+    measured: bool = False
+    """Whether features are like raw measurements: correlated, and each in a unit of its own."""
 
 
 def columns_are_classes(setting: Setting) -> bool:
@@ -91,9 +99,13 @@ class Draw:
         count, share = len(self.classes), POSITIVE_SHARE.get(self.plan.balance)
         odds = None if share is None or count == 1 else [(1 - share) / (count - 1)] * (count - 1)
         drawn = self.rng.choices(range(count), odds and [*odds, share or 0.0], k=self.rows)
-        if self.needs_every_class or (share is None and self.rows >= 2 * count):
+        room = self.rows >= count * (1 if self.plan.skill == "perfect" else 2)
+        if self.needs_every_class or (share is None and room):
             for k, row in enumerate(self.rng.sample(range(self.rows), count)):
                 drawn[row] = k
+        if self.plan.lone:
+            shared = count if "groups" in self.setting.entry.kinds else max(count - 1, 1)
+            return ([k % shared for k in drawn] + [0, count - 1])[2:]
         return sorted(drawn) if self.plan.balance == "sorted" else drawn
 
     @cached_property
@@ -112,6 +124,10 @@ class Draw:
                 columns[at] = [bit ^ flip ^ (random() < 0.15) for bit in earlier]
         if balance == "edges":
             columns[self.rng.randrange(self.width)] = [self.rng.randrange(2)] * self.rows
+        if self.plan.lone:
+            columns[-1] = [0] * (self.rows - 1) + [1]
+        if self.plan.skill == "moved":
+            columns = [[int(k == 0)] * self.rows for k in range(self.width)]
         table = sorted(zip(*columns)) if balance == "sorted" else zip(*columns)
         return list(chain.from_iterable(table))
 
@@ -135,8 +151,11 @@ class Draw:
             places = (0, self.width - 1, self.rng.randrange(self.width), None)
             wrong = [places[row % 4] for row in range(self.rows)]
             return [column != place for place in wrong for column in range(self.width)]
-        share = RIGHT_SHARE.get(skill, 0.7)
-        return [random() < share for _ in range(count)]
+        if skill == "moved" and self.setting.task == "multilabel":
+            moves = [8 << row % 6 for row in range(self.rows)]
+            return [column not in (0, move) for move in moves for column in range(self.width)]
+        share, wrong_end = RIGHT_SHARE.get(skill, 0.7), self.plan.lone * 2 * count // self.rows
+        return [random() < share for _ in range(count - wrong_end)] + [False] * wrong_end
 
     def predictions(self) -> Value:
         multilabel = self.setting.task == "multilabel"
@@ -181,7 +200,7 @@ class Draw:
         drawn = self.rng.choices(names, k=self.rows)
         if self.plan.skill == "drifting":
             drawn[-self.rows // 8 :] = [names[-1]] * -(-self.rows // 8)
-        return drawn
+        return [*drawn, names[-1] + 1, names[-1] + 1][2:] if self.plan.lone else drawn
 
     def noise(self, count: int) -> list[float]:
         """A bell of deviation 1 around 0."""
@@ -194,7 +213,7 @@ class Draw:
         size = self.plan.features
         marks = in_rows(self.bits, len(self.bits) // self.rows)
         centres = [self.noise(size) for _ in marks[0]]
-        pull = 6.0 if self.plan.skill == "perfect" else 1.5
+        pull = 6.0 if self.plan.skill == "perfect" else 0.7 if self.plan.measured else 1.5
         return [
             [
                 jitter + pull * math.fsum(on * centre[axis] for on, centre in zip(mark, centres))
@@ -206,6 +225,14 @@ class Draw:
     def placed(self, points: list[list[float]]) -> Value:
         """Points at the plan's offset and scale, in 64ths, which every dtype holds."""
         offset, scale = self.plan.offset, self.plan.scale
+        if self.plan.measured:
+            return [
+                [
+                    round(64 * unit * (offset + point[0] + x / 6)) / 64
+                    for x, unit in zip(point, UNITS)
+                ]
+                for point in points
+            ]
         return [[round(64 * (offset + scale * x)) / 64 for x in point] for point in points]
 
     def new_points(self, count: int = 48) -> Value:
@@ -213,7 +240,10 @@ class Draw:
         pairs = [self.rng.choices(self.points, k=2) for _ in range(count)]
         return self.placed(
             [
-                [a + step * (b - a) + shift / 2 for a, b, shift in zip(*pair, self.noise(9))]
+                [
+                    a + step * (b - a) + shift / 2
+                    for a, b, shift in zip(*pair, self.noise(len(pair[0])))
+                ]
                 for pair, step in zip(pairs, self.noise(count))
             ]
         )

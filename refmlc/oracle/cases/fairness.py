@@ -2,6 +2,7 @@
 
 import math
 from fractions import Fraction
+from itertools import compress
 
 from refmlc.oracle.cases.case import Case
 from refmlc.oracle.setting import Setting
@@ -17,6 +18,8 @@ def is_fair(setting: Setting, case: Case) -> bool:
         return False
     if "n_bins" in setting.entry.parameters:
         return not any(blurs_an_edge(setting, p) for p in set(leaves(case.args[1])))
+    if setting.entry.result == "predictions":
+        return _has_clear_classes(setting, case)
     if name == "flip_labels":
         return setting.pair[0] in numbers(case.args[0])  # Ones alone do not show the other label.
     if name == "log_sum_exp":
@@ -28,6 +31,14 @@ def is_fair(setting: Setting, case: Case) -> bool:
         cuts = leaves(numbers(given))
         return not ({*setting.held(cuts)} - {*cuts}) & {*leaves(case.args[0])}
     return True
+
+
+def _has_clear_classes(setting: Setting, case: Case) -> bool:
+    """Every class has weight, and a softmax has three: for two, libraries fit one logistic line."""
+    targets = list(map(repr, numbers(case.args[1])))
+    counted = {*compress(targets, case.sample_weight or targets)}
+    softmax = setting.entry.name == "fit_softmax" and setting.task == "multiclass"
+    return counted == {*targets} and (len(counted) > 2 or not softmax)
 
 
 def blurs_an_edge(setting: Setting, probability: float) -> bool:
@@ -51,6 +62,10 @@ def refusable(setting: Setting, case: Case) -> str:
     scores = [arg for arg, kind in zip(case.args, kinds) if kind in ("scores", "decisions")]
     if scores and -math.inf in leaves(scores[0]):
         return "a score of -inf"
+    if "groups" in kinds and case.sample_weight:
+        groups = numbers(case.args[2])
+        if {*groups} - {*compress(groups, case.sample_weight)}:
+            return "a group whose weights are all 0"
     if "truth" not in kinds:
         return ""
     truth = case.args[kinds.index("truth")]

@@ -5,6 +5,7 @@ Only arithmetic is used, never `exp` or `log`, so that every platform draws the 
 
 import math
 from collections.abc import Callable
+from itertools import cycle, islice
 from random import Random
 from typing import NamedTuple
 
@@ -63,7 +64,8 @@ class Palette(NamedTuple):
     fill: Fill
     hunts: str
     uses: str
-    """p: a probability. s: a score to rank. m: a margin to add up. z: a logit."""
+    """p: a probability. s: a score to rank. m: a margin to add up. z: a logit.
+    For weights: "ordinary", "large" or "extreme"."""
 
 
 PALETTES = {
@@ -71,6 +73,9 @@ PALETTES = {
     "two-values": Palette(among(0.25, 0.75), "a threshold inside a tied block", "psm"),
     "constant": Palette(among(0.5), "no half credit for a tie", "psmz"),
     "tenths": Palette(among(*(k / 10 for k in range(11))), "a bin or grid edge", "ps"),
+    "bin-edges": Palette(
+        among(0.0, 1 / 32, 15 / 32, 0.5, 17 / 32, 31 / 32, 1.0), "a value on the edge of a bin", "p"
+    ),
     "hundredths": Palette(among(*(k / 128 for k in range(1, 128))), "long tied blocks", "psm"),
     "uniform": Palette(between(0.001, 0.999), "a wrong formula", "psm"),
     "close": Palette(between(0.4301, 0.4309), "a fixed grid of thresholds", "ps"),
@@ -127,12 +132,7 @@ LOGITS = [0.0] + [sign * float(size) for size in _SIZES + _LARGE for sign in (1,
 def _extreme(*sizes: float, narrow: tuple[float, ...]) -> Fill:
     """Each size in turn, so that two rows are enough to show a spread."""
 
-    def filled(rng: Random, count: int, single: bool) -> list[float]:
-        cycle = narrow if single else sizes
-        start = rng.randrange(len(cycle))
-        return [cycle[(start + row) % len(cycle)] for row in range(count)]
-
-    return filled
+    return lambda _, count, single: list(islice(cycle(narrow if single else sizes), count))
 
 
 WEIGHTS = {
@@ -141,9 +141,10 @@ WEIGHTS = {
     "equal": Palette(among(2.0), "a sum divided by the row count", "ordinary"),
     "below-one": Palette(among(0.25, 0.375), "a denominator raised to at least 1", "ordinary"),
     "zeros": Palette(among(0.0, 1.0, 2.0), "a zero weight mishandled", "ordinary"),
-    "hundreds": Palette(among(1.0, 130.0, 300.0), "weights in narrow integers", "ordinary"),
+    "hundreds": Palette(among(1.0, 130.0, 300.0), "weights in narrow integers", "large"),
     "decimal": Palette(between(0.3, 3), "weights summed in float32", "ordinary"),
-    "spread": Palette(_extreme(1e16, 1.0, narrow=(2.0**24, 1.0)), "cancellation", "extreme"),
+    "heavy-first": Palette(_extreme(1e16, 1.0, narrow=(2.0**24, 1.0)), "cancellation", "extreme"),
+    "heavy-last": Palette(_extreme(1.0, 1e16, narrow=(1.0, 2.0**24)), "cancellation", "extreme"),
     "minute": Palette(_extreme(1e-12, 3e-12, narrow=(1e-8, 3e-8)), "an epsilon", "extreme"),
     "vast": Palette(_extreme(2.0**40, 2.0**41, narrow=(2.0**24,)), "overflow", "extreme"),
 }

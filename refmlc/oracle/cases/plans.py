@@ -1,5 +1,6 @@
 """The plans of the aimed, the random and the growing cases."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import replace
 from random import Random
@@ -20,7 +21,7 @@ class Aim(NamedTuple):
 
 
 AIMS = (
-    Aim("ordinary", "a wrong formula", Plan(12, skill="good")),
+    Aim("ordinary", "a wrong formula", Plan(19, skill="good")),
     Aim("one-row", "a squeezed axis, or shapes that broadcast", Plan(1)),
     Aim("square", "rows taken for columns", Plan(3, 3)),
     Aim("perfect", "0 × ∞, or a missing origin", Plan(6, skill="perfect")),
@@ -62,9 +63,11 @@ GROWTH = (
     Aim("613-rows", "8-bit cells", Plan(613, 3, "sorted", "drifting", batch=256, groups=5)),
     Aim("40-classes", "classes in 8 bits", Plan(331, 40, skill="good", groups=40, batch=64)),
     Aim("300-labels", "labels in 8 bits", Plan(24, 300, "even", "one", "hundredths")),
-    Aim("300-dense-labels", "a row's count in 8 bits", Plan(5, 300, "common", "good")),
-    Aim("1201-rows", "rare classes skipped", Plan(1201, 5, "rare", "good", "tenths", batch=100)),
-    Aim("2503-rows", "float16 sums; truncation", Plan(2503, 3, "even", "drifting", batch=1000)),
+    Aim("300-hits", "a row's hits in 8 bits", Plan(3, 300, "common", "perfect")),
+    Aim("300-errors", "a row's errors in 8 bits", Plan(3, 300, "common", "inverted")),
+    Aim("moved-label", "labels folded into a mask", Plan(6, 300, skill="moved")),
+    Aim("2503-rows", "float16 sums; truncation", Plan(2503, 3, skill="drifting", batch=1000)),
+    Aim("lone", "a rare class or group skipped", Plan(2201, skill="good", batch=100, lone=True)),
     Aim("12007-rows", "a fixed grid", Plan(12007, 3, skill="drifting", batch=4096, groups=3)),
     Aim("70001-rows", "16-bit counts", Plan(70001, 2, "common", "good", "hundredths", batch=9999)),
     Aim("200000-rows", "32-bit products", Plan(200_000, 2, skill="drifting", batch=65536)),
@@ -76,6 +79,11 @@ FIT_GROWTH = (
     Aim("613-rows", "a dropped remainder", Plan(613, balance="sorted")),
 )
 
+ILL_CONDITIONED = Aim(
+    "ill-conditioned", "a cap on iterations", Plan(150, features=12, offset=4.0, measured=True)
+)
+
+USUAL_WIDTH = 5
 MOST_TABLE_CELLS = 220_000
 
 
@@ -92,22 +100,27 @@ def palettes_for(setting: Setting) -> list[str]:
 
 def _weights_for(setting: Setting) -> list[str]:
     # Extreme weights change the balance of loss and penalty, which no margin allows for.
-    unfit = ("spread", "minute", "vast", "hundreds") if _is_fit(setting) else ()
-    return [name for name in WEIGHTS if setting.weighted and name not in unfit]
+    fair = ("ordinary",) if _is_fit(setting) else ("ordinary", "large", "extreme")
+    return [name for name, palette in WEIGHTS.items() if setting.weighted and palette.uses in fair]
 
 
 def aimed_plans(setting: Setting) -> Iterator[Aim]:
     """One plan for each fault of structure, and a few for each kind of score and of weight."""
     yield from FIT_AIMS if _is_fit(setting) else AIMS
-    skills: tuple[tuple[Skill, int], ...] = ("perfect", 2), ("inverted", 4), ("chance", 7)
+    skills: tuple[tuple[Skill, int], ...] = (
+        ("perfect", 2),
+        ("inverted", 4),
+        ("chance", 7),
+        ("good", 16),
+    )
     for name in palettes_for(setting):
         for skill, rows in skills:
             yield Aim(
                 f"{name}-{skill}", PALETTES[name].hunts, Plan(rows, palette=name, skill=skill)
             )
     for name in _weights_for(setting):
-        for skill, rows in skills:
-            plan = Plan(rows + 10 * _is_fit(setting), 2, weights=name, skill=skill)
+        for skill, rows in skills[:3]:
+            plan = Plan(rows + 10 * _is_fit(setting), 2, "sorted", skill, weights=name)
             yield Aim(f"{name}-weights-{skill}", WEIGHTS[name].hunts, plan)
 
 
@@ -140,24 +153,28 @@ def growing_plans(setting: Setting) -> Iterator[Aim]:
         return
     most_cells = min(kind.most_cells for kind in kinds_of(setting))
     aims = list(FIT_GROWTH if _is_fit(setting) else GROWTH)
+    if "solver" in setting.entry.parameters:  # A strategy is not to blame for its learner.
+        aims.insert(1, ILL_CONDITIONED)
     if setting.max_rows > GROWTH[-1].plan.rows:
         last = replace(aims[-1].plan, rows=setting.max_rows)
         aims.append(Aim(f"{last.rows}-rows", aims[-1].hunts, last))
     elif "columns" in axes:
         most_cells = min(most_cells, MOST_TABLE_CELLS)
+    capped = False
     for name, hunts, plan in aims:
         width = setting.width or max(plan.width, setting.least_width)
-        if plan.width > 100 and columns_are_classes(setting):
+        if plan.width > _most_width(setting) or (capped and plan.width <= USUAL_WIDTH):
             continue
-        if plan.width > 10 and _is_fit(setting) and setting.task == "multilabel":
-            continue  # Some strategies take time exponential in the labels.
-        if plan.width > 10 and setting.option("code") == "exhaustive":
-            continue
-        if plan.rows * (width if "columns" in axes else 1) > most_cells:
-            continue
-        weights = "decimal" if plan.skill == "drifting" else "fractional"
-        yield Aim(
-            name, hunts, replace(plan, rows=min(plan.rows, setting.max_rows), weights=weights)
-        )
-        if plan.rows > setting.max_rows:
-            return
+        if plan.rows * (width if "columns" in axes else 1) <= most_cells:
+            weights = "decimal" if plan.skill == "drifting" else "fractional"
+            rows, capped = min(plan.rows, setting.max_rows), capped or plan.rows > setting.max_rows
+            yield Aim(name, hunts, replace(plan, rows=rows, weights=weights))
+
+
+def _most_width(setting: Setting) -> float:
+    """Some strategies take time exponential in it, and K class scores need K rows."""
+    if _is_fit(setting) and (
+        setting.task == "multilabel" or setting.option("code") == "exhaustive"
+    ):
+        return USUAL_WIDTH
+    return 100 if columns_are_classes(setting) else math.inf

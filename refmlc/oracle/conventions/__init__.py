@@ -27,7 +27,7 @@ def families(setting: Setting, ask: Answerer) -> list[Family]:
         *classes.one_column(setting),
         *classes.label_sets(setting),
         *classes.averages(setting),
-        *classes.weightless_groups(setting),
+        *classes.groups(setting),
         *decisions.decisions(setting),
         *curves.curves(setting),
         *curves.precision_areas(setting),

@@ -89,26 +89,25 @@ def label_sets(setting: Setting) -> Iterator[Family]:
     yield family
 
 
-def _as_two_classes(model: Model, call: Call) -> Value:
+def _flattened(weightless: bool, model: Model, call: Call) -> Value:
     if len(rows(call.inputs["y_true"])[0]) > 1:
         return model(call)
-    flat = {name: leaves(numbers(call.inputs[name])) for name in BOTH}
-    return model(call.given(**flat))
-
-
-def _single_score_column(model: Model, call: Call) -> Value:
-    value = model(call)
-    return value[0] if isinstance(value, list) and len(value) == 1 else value
+    tables = {*BOTH, "y_score"} & {*call.inputs}
+    flat = call.given(**{name: leaves(numbers(call.inputs[name])) for name in tables})
+    if "y_score" in tables:
+        return model(flat.of(call.function, "labels").given(average="binary"))
+    return model(flat.given(labels=_seen(flat, BOTH, weightless=True)) if weightless else flat)
 
 
 def one_column(setting: Setting) -> Iterator[Family]:
     if setting.task != "multilabel" or "labels" not in setting.entry.parameters:
         return
     summary = "a matrix of one column is read as the flat labels of a binary task"
-    if "predictions" in setting.entry.kinds:
-        yield [Convention("one-column-as-binary", summary, _as_two_classes, "flatten the column")]
-    else:
-        yield [Convention("one-column-as-binary", summary, _single_score_column)]
+    summaries = [summary, f"{summary}, in which rows of weight 0 still bring their class"]
+    yield [
+        Convention("one-column-as-binary", words, partial(_flattened, bool(at)), "flatten it")
+        for at, words in enumerate(summaries[: 1 + (setting.weighted and not setting.labels)])
+    ]
 
 
 def _f_of_means(model: Model, call: Call) -> Value:
@@ -177,7 +176,20 @@ def _weightless_groups(model: Model, call: Call) -> Value:
     )
 
 
-def weightless_groups(setting: Setting) -> Iterator[Family]:
+def _balanced_within_groups(_: Model, call: Call) -> Value:
+    by_group: Callable[..., dict[object, float]] = refmlc.by_group
+    inputs = call.of(call.function, "pos_label", "zero_division").inputs
+    return 1 - min(by_group(refmlc.balanced_accuracy, **inputs).values())
+
+
+def groups(setting: Setting) -> Iterator[Family]:
     if setting.weighted and "groups" in setting.entry.kinds and setting.task == "binary":
         summary = "a group whose rows all have weight 0 still counts, with rates of 0/0"
         yield [Convention("weightless-rows-count", summary, _weightless_groups)]
+    if (
+        setting.entry.name == "worst_group_balanced_error"
+        and "zero_division" not in setting.options
+    ):
+        summary = "a group with one class in y_true is scored on that class alone"
+        remedy = "by_group(balanced_accuracy, ...)"
+        yield [Convention("true-classes-only", summary, _balanced_within_groups, remedy)]

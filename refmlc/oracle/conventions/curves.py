@@ -122,10 +122,10 @@ def curves(setting: Setting) -> Iterator[Family]:
             edit("strict-threshold", strict, _strict_to_the_end),
             edit("strict-threshold", strict, _strict),
         ]
+        if setting.entry.name == "det_curve":
+            summary = "the curve runs only from the last FPR of 0 to the first FNR of 0"
+            yield [edit("end-points", summary, _between_extremes)]
         yield [edit("end-points", "the first threshold is finite, not inf", _finite_start)]
-    if setting.entry.name == "det_curve":
-        summary = "the curve runs only from the last FPR of 0 to the first FNR of 0"
-        yield [edit("end-points", summary, _between_extremes)]
     summary = "points on a straight line between their neighbours are dropped"
     yield [edit("collinear-points-dropped", summary, _without_collinear)]
     if setting.weighted:

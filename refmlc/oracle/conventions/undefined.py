@@ -6,9 +6,9 @@ from functools import partial
 
 import refmlc
 from refmlc.oracle.conventions.convention import Convention, Family, with_options, with_result
-from refmlc.oracle.expectation import Call, Model
+from refmlc.oracle.expectation import Call, Model, evaluate
 from refmlc.oracle.setting import Setting
-from refmlc.oracle.values import Value, numbers
+from refmlc.oracle.values import Value, has_nan, numbers
 
 
 def _skipped_or(constant: float, model: Model, call: Call) -> Value:
@@ -32,6 +32,17 @@ def _rates_then_ratio(of_rate: float, of_ratio: float, model: Model, call: Call)
         rates = [value for value in by_group(rate, **inputs).values() if value == value]
         ratios.append(min(rates) / max(rates) if any(rates) else of_ratio)
     return min((ratio for ratio in ratios if ratio == ratio), default=math.nan)
+
+
+def _by_agreement(if_all_wrong: int, model: Model, call: Call) -> Value:
+    value = model(call.given(zero_division=math.nan))
+    right = evaluate(call.of(refmlc.accuracy))
+    return value if value == value else 1 if right == 1 else if_all_wrong if right == 0 else 0
+
+
+def _infinite_if_answered(model: Model, call: Call) -> Value:
+    undefined = has_nan(model(call.given(zero_division=math.nan)))
+    return call.answer if undefined and call.answer == -math.inf else model(call)
 
 
 def _finite(value: Value) -> Value:
@@ -63,6 +74,18 @@ def zero_division(setting: Setting) -> Iterator[Family]:
         family.append(Convention(skip[0], summary, partial(_skipped_or, constant), remedy))
     if name == "auroc":
         family.append(Convention("zero-division-half", "0/0 counts as 1/2", _chance))
+    if name == "matthews_correlation":
+        family += [
+            Convention(
+                "zero-division-by-agreement",
+                f"0/0 counts as 1 if every prediction is right, {worst} if none is, and else as 0",
+                partial(_by_agreement, worst),
+            )
+            for worst in (0, -1)
+        ]
+    if setting.option("adjusted"):
+        summary = "a negative number over 0 is -inf, not undefined"
+        family.append(Convention("undefined-as-infinity", summary, _infinite_if_answered))
     if name == "equalized_odds_ratio":
         words = {0: "0", 1: "1", math.nan: "skipped"}
         family += [

@@ -46,6 +46,12 @@ class Counterexample:
     def rows(self) -> int:
         return self.case.rows
 
+    def as_dict(self) -> dict[str, object]:
+        parts = ["args", "sample_weight", "batches", "expected", "actual", "raised"]
+        return {
+            name: to_json(getattr(self, name)) for name in [*parts, "undefined_because", "working"]
+        }
+
 
 class WorstError(NamedTuple):
     """The largest error beyond the tolerance, once any conventions are allowed for."""
@@ -53,6 +59,11 @@ class WorstError(NamedTuple):
     absolute: float
     ulps: float
     only_extreme_weights: bool
+    example: Counterexample
+    """A small input with such an error."""
+
+    def as_dict(self) -> dict[str, object]:
+        return dict(zip(self._fields, map(to_json, self[:3]))) | {"example": self.example.as_dict()}
 
 
 class Coverage(NamedTuple):
@@ -109,8 +120,6 @@ class Report:
     def as_dict(self) -> dict[str, object]:
         """The report as strict JSON data, in which infinities and NaN are text."""
         example, worst = self.counterexample, self.worst_error
-        parts = ["args", "sample_weight", "batches", "expected", "actual", "raised"]
-        parts += ["undefined_because", "working"]
         return {
             "candidate": self.candidate,
             "reference": self.reference,
@@ -121,8 +130,8 @@ class Report:
                 {"name": one.name, "summary": one.summary, "remedy": one.remedy}
                 for one in self.explanation
             ],
-            "counterexample": example and {name: to_json(getattr(example, name)) for name in parts},
-            "worst_error": worst and dict(zip(worst._fields, map(to_json, worst))),
+            "counterexample": example.as_dict() if example else None,
+            "worst_error": worst.as_dict() if worst else None,
             "causes": list(self.causes),
             "remarks": list(self.remarks),
             "coverage": {"cases": self.coverage.cases, **self.coverage._asdict()},

@@ -69,7 +69,11 @@ def _sections(report: "Report") -> Iterator[Section]:
     if worst := report.worst_error:
         size = f"{worst.absolute:.3g}, or {worst.ulps:.3g} ULP of {report.setting.dtype}"
         size = size if worst.absolute < float("inf") else "no finite value"
-        yield "Worst error", [size + ", only under extreme weights" * worst.only_extreme_weights]
+        lines = [size + ", only under extreme weights" * worst.only_extreme_weights]
+        if report.conventions:  # Otherwise the counterexample is of this kind.
+            shown = dict(_example(report, worst.example))
+            lines += [*shown["Input"], f"gives {shown['Actual'][0]}, not {shown['Expected'][0]}"]
+        yield "Worst error", lines
     if example := report.counterexample:
         yield from _example(report, example)
     yield "Likely cause", list(report.causes)

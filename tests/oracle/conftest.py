@@ -1,0 +1,25 @@
+"""Shorter runs, for the tests that make hundreds of checks."""
+
+import pytest
+
+from refmlc.oracle import cases, causes, shrinking
+from refmlc.oracle.cases import plans
+
+
+@pytest.fixture
+def few_cases(monkeypatch):
+    monkeypatch.setattr(cases, "MOST_ENUMERATED", 90)
+    monkeypatch.setattr(cases, "RANDOM_CASES", 30)
+    monkeypatch.setattr(cases, "RANDOM_FITS", 2)
+    monkeypatch.setattr(shrinking, "MOST_FITS", 12)
+
+
+@pytest.fixture
+def very_few_cases(monkeypatch):
+    monkeypatch.setattr(cases, "MOST_ENUMERATED", 10)
+    monkeypatch.setattr(cases, "RANDOM_CASES", 3)
+    monkeypatch.setattr(cases, "RANDOM_FITS", 0)
+    monkeypatch.setattr(plans, "palettes_for", lambda _: [])
+    monkeypatch.setattr(causes, "SAMPLE_CASES", 0)
+    monkeypatch.setattr(shrinking, "MOST_STEPS", 6)
+    monkeypatch.setattr(shrinking, "MOST_FITS", 1)

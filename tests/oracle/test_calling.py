@@ -1,0 +1,288 @@
+"""How a candidate is called, and what becomes of one that misbehaves."""
+
+import functools
+import inspect
+import math
+import sys
+import warnings
+from collections import namedtuple
+from decimal import Decimal
+from fractions import Fraction
+
+import pytest
+
+import refmlc
+from refmlc import InputError
+from refmlc.oracle import SignatureError, assert_agrees, assert_conforms, check
+from refmlc.oracle.catalog import CATALOG, UNCATALOGUED
+from refmlc.oracle.values import leaves, to_value
+
+pytestmark = pytest.mark.usefixtures("few_cases")
+quick = functools.partial(check, max_rows=12)
+
+
+def calls_made(reference, takes=None, **keywords):
+    calls = []
+    options = {k: v for k, v in keywords.items() if k in CATALOG[reference.__name__].parameters}
+
+    def spy(*args, **weights):
+        calls.append((args, weights))
+        return reference(*args, **options, **weights)
+
+    check(takes(spy) if takes else spy, reference, **{"max_rows": 40} | keywords)
+    return calls
+
+
+def test_every_public_function_is_catalogued_or_takes_a_function_or_a_model():
+    public = {name for name in refmlc.__all__ if inspect.isfunction(getattr(refmlc, name))}
+    assert public == {*CATALOG, *UNCATALOGUED}
+    for name in UNCATALOGUED:
+        first = next(iter(inspect.signature(getattr(refmlc, name)).parameters))
+        assert first in ("metric", "conditional", "model", "classifier")
+
+
+def test_the_seed_settles_the_cases():
+    first, again, other = (calls_made(refmlc.auroc, seed=seed) for seed in (7, 7, 8))
+    assert first == again != other
+    assert first[:50] == other[:50]
+
+
+def test_the_keywords_shape_the_input():
+    calls = calls_made(refmlc.auroc, dtype="float32", probabilities=True, weighted=True, max_rows=9)
+    scores = [score for (_, s), _ in calls for score in s]
+    assert all(0 <= x <= 1 and (math.frexp(x)[0] * 2**24).is_integer() for x in scores)
+    assert {label for (y, _), _ in calls for label in y} == {0, 1}
+    assert max(len(y) for (y, _), _ in calls) == 9
+    assert all(len(weights["sample_weight"]) == len(y) for (y, _), weights in calls)
+
+
+@pytest.mark.parametrize(
+    ("options", "classes"),
+    [
+        ({"average": "macro", "labels": range(3)}, {0, 1, 2}),
+        ({"average": "macro", "labels": [2, 0]}, {0, 1, 2}),
+        ({"average": "macro", "labels": ["a", "b"]}, {"a", "b", "other"}),
+        ({"pos_label": 2}, {1, 2}),
+        ({"pos_label": "b", "labels": ["b", "a"]}, {"a", "b"}),
+    ],
+)
+def test_options_steer_the_labels(options, classes):
+    assert {k for (y, p), _ in calls_made(refmlc.recall, **options) for k in y + p} == classes
+
+
+def test_an_argument_with_a_default_is_passed_as_the_candidate_takes_it():
+    def lengths(takes, **options):
+        return {len(args) for args, _ in calls_made(refmlc.apply_threshold, takes, **options)}
+
+    assert lengths(lambda spy: lambda s: spy(s)) == {1}
+    assert lengths(lambda spy: lambda s, cut: spy(s, cut)) == {2}
+    assert lengths(lambda spy: lambda s, cut=None: spy(s) if cut is None else spy(s, cut)) == {1, 2}
+    assert (
+        quick(lambda s, cut=0.5: [x >= cut for x in s], refmlc.apply_threshold).verdict == "wrong"
+    )
+    assert quick(lambda s, cut: [x >= cut for x in s], refmlc.apply_threshold, threshold=2)
+    costs = [[0, 1, 2, 3], [4, 0, 5, 6], [7, 8, 0, 9], [1, 2, 3, 0]]
+    bound = functools.partial(refmlc.expected_cost, cost_matrix=costs)
+    assert quick(lambda y, p: bound(y, p), refmlc.expected_cost, cost_matrix=costs)
+    assert quick(lambda Y: refmlc.label_lift(Y, 3, 0), refmlc.label_lift, a=3, b=0)
+
+
+@pytest.mark.parametrize(
+    ("candidate", "keywords", "call"),
+    [
+        (lambda y: 0, {}, "candidate(y_true, y_pred)"),
+        (lambda y, p, average: 0, {}, "takes (y, p, average)"),
+        (lambda y, p: 0, {"weighted": True}, "candidate(y_true, y_pred, sample_weight=...)"),
+        (lambda y, p: 0, {"batched": True}, "candidate([(y_true, y_pred), ...])"),
+        (lambda *args: (lambda y: 0)(*args), {}, "raised TypeError"),
+        (max, {"weighted": True}, "keyword argument"),
+    ],
+)
+def test_the_wrong_signature_is_told_not_judged(candidate, keywords, call):
+    with pytest.raises(SignatureError) as caught:
+        check(candidate, refmlc.accuracy, **keywords)
+    assert call in str(caught.value)
+
+
+@pytest.mark.parametrize(
+    ("reference", "keywords", "words"),
+    [
+        (len, {}, "must be a function of refmlc"),
+        (refmlc.accuracy.exact, {}, "the candidate comes first"),
+        (refmlc.by_group, {}, "takes a function or a model"),
+        (refmlc.accuracy, {"averge": "macro"}, "averge is not a keyword"),
+        (refmlc.accuracy, {"sample_weight": [1]}, "weighted=True"),
+        (refmlc.accuracy, {"dtype": "float16"}, "dtype is 'float16'"),
+        (refmlc.accuracy, {"max_rows": 0}, "max_rows is 0"),
+        (refmlc.accuracy, {"seed": -1}, "seed is -1"),
+        (refmlc.roc_curve, {"task": "multilabel"}, "task is 'multilabel'"),
+        (refmlc.f1_score, {"average": "mean"}, "average is 'mean'"),
+        (refmlc.f1_score, {"task": "multiclass"}, "pass average="),
+        (refmlc.f1_score, {"labels": [1, 1], "average": None}, "twice"),
+        (refmlc.calibration_error, {"n_bins": "ten"}, "n_bins is the str"),
+        (refmlc.fbeta_score, {}, "needs the option beta="),
+        (refmlc.sigmoid, {"weighted": True}, "not a sum over rows"),
+        (refmlc.fit_logistic, {"batched": True}, "not a streaming metric"),
+        (refmlc.fit_softmax, {"max_rows": 1}, "too few for any case"),
+        (refmlc.fit_rakel, {}, "pass subsets="),
+        (refmlc.fit_chain_ensemble, {}, "pass orders="),
+        (refmlc.fit_nested_dichotomy, {}, "pass tree="),
+        (refmlc.fit_output_code, {}, "pass code="),
+        (refmlc.fit_stacking, {"folds": 3}, "folds are drawn at random"),
+        (refmlc.fit_one_vs_rest, {"learner": lambda X, y: 0}, "decision_function"),
+    ],
+)
+def test_misuse_is_refused_with_its_cause(reference, keywords, words):
+    with pytest.raises(InputError, match=words):
+        check(lambda *_, **__: 0, reference, **keywords)
+
+
+def test_the_candidate_must_be_callable():
+    with pytest.raises(InputError, match="candidate must be a function"):
+        check(0.5, refmlc.accuracy)
+
+
+class Unreadable:
+    def __float__(self):
+        raise RuntimeError("no number here")
+
+
+def nested():
+    loop = []
+    loop.append(loop)
+    return loop
+
+
+@pytest.mark.parametrize(
+    ("candidate", "words"),
+    [
+        (lambda y, p: 1 / 0, "raised ZeroDivisionError: division by zero"),
+        (lambda y, p: sys.exit(3), "raised SystemExit: 3"),
+        (lambda y, p: len(y, p), "raised TypeError"),
+        (lambda y, p: Unreadable(), "no number here"),
+        (lambda y, p: None, "Actual        float('nan')"),
+        (lambda y, p: "0.5", "the wrong type: one number is expected"),
+        (lambda y, p: {"accuracy": 1}, "<dict {'accuracy': 1}>"),
+        (lambda y, p: [refmlc.accuracy(y, p)], "a list of 1 number(s), where one number"),
+        (lambda y, p: nested(), "nested too deeply"),
+        (lambda y, p: 10**400, "wrong"),
+        (lambda y, p: 1j, "<complex 1j>"),
+    ],
+)
+def test_a_bad_answer_is_reported(candidate, words):
+    report = check(candidate, refmlc.accuracy)
+    assert report.verdict == "wrong"
+    assert words in str(report)
+
+
+def test_a_curve_without_thresholds_is_told_its_shape():
+    report = check(lambda y, s: refmlc.roc_curve(y, s)[:2], refmlc.roc_curve)
+    assert "(fpr, tpr, thresholds) is expected" in report.causes[0]
+
+
+def test_side_effects_are_noted_and_kept_from_the_caller(capsys):
+    def noisy(y, p):
+        print("debug")
+        print("oops", file=sys.stderr)
+        warnings.warn("careful", stacklevel=1)
+        value = refmlc.accuracy(y, p)
+        y.clear()
+        return value
+
+    with warnings.catch_warnings():
+        warnings.simplefilter("error")
+        report = quick(noisy, refmlc.accuracy)
+    assert report.verdict == "conforms"
+    assert report.remarks[:2] == ("warned UserWarning: careful", r"printed 'debug\noops\n'")
+    assert "changed its input" in report.remarks[2]
+    assert capsys.readouterr() == ("", "")
+
+
+def test_input_replaced_by_something_that_cannot_be_compared_is_noted():
+    class Array:
+        def __eq__(self, _):
+            raise ValueError("ambiguous")
+
+    def converting(z):
+        value, z[0] = refmlc.argmax(z), Array()
+        return value
+
+    assert "changed its input" in quick(converting, refmlc.argmax).remarks[0]
+
+
+def test_ctrl_c_reaches_the_caller():
+    def interrupted(y, p):
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        check(interrupted, refmlc.accuracy)
+
+
+def test_results_are_read_whatever_holds_them():
+    counts = namedtuple("Counts", "tn tp")(1, 2)
+    assert to_value(counts, ("tp", "tn")) == [2, 1]
+    assert to_value(counts, ("tp", "fp")) == [1, 2]
+    assert to_value(x for x in (True, Fraction(1, 2), Decimal(2), "a")) == [1, 0.5, 2.0, "a"]
+    assert math.isnan(leaves(to_value([[None]]))[0])
+
+
+def test_an_optional_input_may_be_refused_but_not_answered_wrongly():
+    def on_minus_infinity(react):
+        return lambda y, s: react() if -math.inf in s else refmlc.auroc(y, s)
+
+    report = quick(on_minus_infinity(lambda: math.sqrt(-1)), refmlc.auroc)
+    assert report.verdict == "conforms"
+    assert "with a score of -inf" in str(report)
+    assert quick(on_minus_infinity(lambda: 7), refmlc.auroc).verdict == "wrong"
+    assert quick(on_minus_infinity(lambda: [][0]), refmlc.auroc).verdict == "wrong"
+
+
+@pytest.mark.parametrize(
+    ("reference", "keywords", "refused", "reason"),
+    [
+        (refmlc.hamming_loss, {}, lambda Y, _: len(Y[0]) == 1, "a single label column"),
+        (refmlc.log_loss, {}, lambda y, _: len({*y}) == 1, "a single class, with no labels="),
+        (refmlc.confusion_matrix, {"labels": [1, 2]}, lambda y, p: 0 in y + p, "a class outside"),
+        (refmlc.top_k_accuracy, {}, lambda _, S: min(map(min, S)) < 0, "do not sum to 1"),
+        (
+            refmlc.worst_group_error,
+            {"weighted": True},
+            lambda *data, sample_weight: (
+                len(refmlc.by_group(refmlc.accuracy, *data, sample_weight=sample_weight))
+                < len({*data[2]})
+            ),
+            "weights are all 0",
+        ),
+    ],
+)
+def test_each_optional_input_is_counted_by_its_reason(reference, keywords, refused, reason):
+    options = {name: value for name, value in keywords.items() if name == "labels"}
+
+    def candidate(*args, **weights):
+        assert not refused(*args, **weights)
+        return reference(*args, **options, **weights)
+
+    report = quick(candidate, reference, **keywords)
+    assert report
+    assert reason in str(report)
+
+
+def last_argmax(scores):
+    return max((score, k) for k, score in enumerate(scores))[1]
+
+
+def test_assert_conforms_passes_only_what_is_allowed():
+    assert assert_conforms(refmlc.argmax, refmlc.argmax, max_rows=9).verdict == "conforms"
+    for allow in ("convention", ["last-argmax"]):
+        assert_conforms(last_argmax, refmlc.argmax, allow=allow, max_rows=9)
+    with pytest.raises(AssertionError, match=r"pass allow=\['last-argmax'\]"):
+        assert_conforms(last_argmax, refmlc.argmax, allow=["imprecise"], max_rows=9)
+    with pytest.raises(AssertionError, match="wrong: len against"):
+        assert_conforms(len, refmlc.argmax, allow=["wrong"])
+
+
+def test_assert_agrees_names_the_call_and_both_values():
+    with pytest.raises(AssertionError, match=r"argmax\(\[2, 2\]\) is 0, but last_argmax gave 1"):
+        assert_agrees(last_argmax, refmlc.argmax, (2, 2))
+    with pytest.raises(InputError, match="needs y_true, y_pred"):
+        assert_agrees(refmlc.accuracy, refmlc.accuracy, [1])
