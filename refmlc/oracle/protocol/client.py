@@ -66,7 +66,7 @@ class Conversation:
         try:
             return self._read_reply(request, self.program.exchange(request))
         except Abort as error:
-            log = self.program.take_log()
+            log = self.program.take_log(whole=True)
             raise Abort(
                 f"the program {error} [request: {quote(request)}]"
                 + f" [standard error: {log!r}]" * bool(log)
@@ -125,7 +125,7 @@ def _read_claim(conversation: Conversation, index: int, claim: object) -> Claim:
         setting = replace(
             setting, arities=(read_whole(arity, "arity", min(possible), max(possible)),)
         )
-    options = {key: keywords[key] for key in setting.options}
+    options = {key: encode(decode(keywords[key])) for key in setting.options}
     return Claim(name, setting, RemoteCandidate(conversation, index, entry, options), known)
 
 
@@ -137,7 +137,7 @@ class RemoteCandidate:
     claim: int
     entry: Entry
     options: Message
-    """As the program spelled them."""
+    """Encoded, with a solver or a learner still as its description."""
 
     def __call__(self, case: Case) -> Answer:
         request = {"claim": self.claim, "function": self.entry.name}

@@ -81,20 +81,24 @@ def encode(value: object) -> object:
     ['-Infinity', {'text': '-Infinity'}, {'integer': '9007199254740993'}, 1e+16]
     """
     if isinstance(value, list):
-        cells = numbers(_cells(value))
-        plain = {*map(type, cells)} <= PLAIN_NUMBERS and all(map(_is_safe, cells))
-        return value if plain else list(map(encode, value))
+        return value if _are_safe(numbers(_cells(value))) else list(map(encode, value))
+    if isinstance(value, dict):
+        return {key: encode(item) for key, item in value.items()}
     if isinstance(value, str) and value in SPECIAL:
         return {"text": value}
-    if isinstance(value, int) and not _is_safe(value):
+    if isinstance(value, int) and abs(value) > SAFE_INTEGER:
         if abs(value) >= 10**MOST_DIGITS:
             raise InputError(f"the result is an integer of over {MOST_DIGITS:,} digits")
         return {"integer": str(value)}
     return to_json(value)
 
 
-def _is_safe(number: float) -> bool:
-    return -SAFE_INTEGER <= number <= SAFE_INTEGER
+def _are_safe(cells: list[float]) -> bool:
+    return (
+        {*map(type, cells)} <= PLAIN_NUMBERS
+        and max(map(abs, cells), default=0) <= SAFE_INTEGER
+        and not any(map(math.isnan, cells))
+    )
 
 
 def decode(value: object, depth: int = 0) -> object:

@@ -24,8 +24,7 @@ class Program:
 
     def __init__(self, words: Sequence[str], seconds: float) -> None:
         self.seconds = seconds
-        self.log = b""
-        """The end of what it has written on standard error since `take_log`."""
+        self._log, self._untaken = b"", 0
         self._received = bytearray()
         self._idle = True
         pipe = subprocess.PIPE
@@ -57,9 +56,11 @@ class Program:
             for held in (self._ready, self._output, self._errors):
                 held.close()
 
-    def take_log(self) -> str:
-        log, self.log = self.log, b""
-        return log.decode(errors="backslashreplace").strip()
+    def take_log(self, *, whole: bool = False) -> str:
+        """The end of what it has written on standard error: since the last call, or ever."""
+        start = 0 if whole else max(0, len(self._log) - self._untaken)
+        self._untaken = 0
+        return self._log[start:].decode(errors="backslashreplace").strip()
 
     def exchange(self, request: bytes) -> bytes:
         """Send a line, and return the next that is not blank. `Abort` says why there is none.
@@ -79,7 +80,9 @@ class Program:
             ended = self._process.poll() is not None  # Its children may hold the pipes open.
             ready = [key.fileobj for key, _ in self._ready.select(POLL_SECONDS)]
             if self._errors in ready:
-                self.log = (self.log + self._read(self._errors))[-KEPT_LOG:]
+                logged = self._read(self._errors)
+                self._log = (self._log + logged)[-KEPT_LOG:]
+                self._untaken += len(logged)
             if self._output in ready:
                 whole |= self._receive()
             elif ended and self._errors not in ready:

@@ -68,8 +68,8 @@ FEW_WEIGHTED = {
     "below-one-weights-perfect",
     "zeros-weights-inverted",
     "zeros-weights-chance",
-    "spread-weights-chance",
-    "spread-weights-perfect",
+    "heavy-first-weights-inverted",
+    "heavy-last-weights-perfect",
 }
 FEW_BATCHED = {"uneven-batches", "one-outside-chance"}
 
@@ -130,7 +130,7 @@ def _scalar_cases(setting: Setting) -> Iterator[Case]:
 
 
 def _earns_its_room(setting: Setting, name: str, case: Case) -> bool:
-    """Each kind of score comes in three sizes: lists keep the larger, and tables the smaller."""
+    """Each kind of score comes in several sizes: a list skips the least, and none may be long."""
     if setting.entry.result == "predictions":
         return True
     if name.endswith("-perfect") and case.columns == 1 and not setting.weighted:

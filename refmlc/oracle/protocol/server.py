@@ -1,6 +1,5 @@
 """The reference on the protocol: one reply to each line, whatever the line holds."""
 
-from collections.abc import Iterator
 from contextlib import suppress
 from typing import BinaryIO, cast
 
@@ -31,7 +30,6 @@ EXACT_SHARE = 0.1
 """Of the time limit. An exact sum can cost far more than its float, and is then long anyway."""
 
 MEMBERS = "id", "function", "args", "options", "claim", "batches"
-SIDE_ROWS = 200
 
 
 def serve(requests: BinaryIO, replies: BinaryIO, seconds: float = USUAL_SECONDS) -> None:
@@ -54,7 +52,8 @@ def reply_to(line: bytes, seconds: float = USUAL_SECONDS) -> bytes:
             head["id"] = request.get("id")
             if "protocol" in request:
                 require_version(request)
-                return write_line(head | {"protocol": VERSION, "implements": [*claims()]})
+                claims = list(map(_claim, ENTRIES))
+                return write_line(head | {"protocol": VERSION, "implements": claims})
             return write_line(head | _answer(request, seconds))
     except (UndefinedError, SeparationError) as error:
         return write_line(head | {"undefined": str(error)})
@@ -81,14 +80,9 @@ def _read_request(line: bytes) -> Message:
     return request
 
 
-def claims() -> Iterator[Message]:
-    """Every function on its usual task; and, on small inputs, with weights on each other task."""
-    for entry in ENTRIES:
-        for task in entry.tasks:
-            claim: Message = {"function": entry.name, "task": task}
-            if task != entry.tasks[0]:
-                claim |= {"weighted": "sample_weight" in entry.options, "max_rows": SIDE_ROWS}
-            yield claim | typical_options(entry, task)
+def _claim(entry: Entry) -> Message:
+    task = entry.tasks[0]
+    return {"function": entry.name, "task": task, **typical_options(entry, task)}
 
 
 def _answer(request: Message, seconds: float) -> Message:

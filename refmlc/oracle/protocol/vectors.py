@@ -11,7 +11,7 @@ from refmlc.oracle.answers import Answer
 from refmlc.oracle.cases.case import Case
 from refmlc.oracle.cases.fairness import refusable
 from refmlc.oracle.catalog import ENTRIES, Entry
-from refmlc.oracle.comparison import LIMITS, _floor
+from refmlc.oracle.comparison import LIMITS, error_floor
 from refmlc.oracle.expectation import Expected, call_for, expect
 from refmlc.oracle.protocol.calls import exact_member
 from refmlc.oracle.protocol.client import spell_case
@@ -92,7 +92,7 @@ def _vector(setting: Setting, case: Case, expected: Expected) -> Message:
             encode(expect(replace(setting, options=options), case).value)
             for options in ({**setting.options, "zero_division": stand_in} for stand_in in (0, 1))
         ]
-    if (floor := _floor(setting, case)) != _usual_floor(entry):
+    if (floor := error_floor(setting, case)) != _usual_floor(entry):
         vector["floor"] = floor
     if reason := refusable(setting, case):
         vector["may_refuse"] = reason

@@ -105,6 +105,15 @@ def test_a_request_has_the_input_and_nothing_of_the_answer():
     }
 
 
+def test_a_claims_options_come_back_as_strict_json():
+    learner = {"function": "fit_logistic", "solver": {"epochs": 3}}
+    claim = {"function": "fit_one_vs_rest", "learner": learner}
+    assert request_for(claim, ONE)["options"] == {"learner": learner}
+    command = after_handshake("", {"function": "apply_threshold", "threshold": 777})
+    with load_command(command.replace("777", "1e999")) as [only]:
+        assert only.answerer.options == {"threshold": "Infinity"}
+
+
 def test_an_argument_is_sent_once_and_arity_leaves_it_out():
     fixed = {"function": "apply_threshold", "threshold": 2}
     assert request_for(fixed, ONE)["options"] == {"threshold": 2}
@@ -189,6 +198,13 @@ def test_a_reply_with_no_line_end_is_shown():
         only.answerer.conversation.program.seconds = 0.05
         with pytest.raises(Abort, match=r"did not end the line '\{' within"):
             only.answerer(ONE)
+
+
+def test_a_log_is_remarked_on_with_the_case_that_caused_it():
+    first, second = (say({"id": turn, "value": 0}) for turn in (1, 2))
+    script = f"read line; echo careful >&2; {first}; read line; {second}"
+    with load_command(after_handshake(script)) as [only]:
+        assert [only.answerer(ONE).remarks for _ in range(2)] == [("logged 'careful'",), ()]
 
 
 def test_a_flood_of_logs_does_not_block_a_large_request():

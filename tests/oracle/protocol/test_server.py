@@ -95,10 +95,10 @@ def test_a_fit_takes_a_solver_and_a_learner():
     assert "undefined" in ask("fit_logistic", LINE, rare, [[0]], l2=0)
 
 
-def test_the_handshake_claims_every_function_on_every_task():
+def test_the_handshake_claims_every_function():
     [reply] = served(b'{"id":0,"protocol":1}')
     claimed = [(claim["function"], claim["task"]) for claim in reply.pop("implements")]
-    assert claimed == [(entry.name, task) for entry in ENTRIES for task in entry.tasks]
+    assert claimed == [(entry.name, entry.tasks[0]) for entry in ENTRIES]
     assert reply == {"id": 0, "protocol": 1}
 
 

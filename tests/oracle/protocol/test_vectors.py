@@ -16,7 +16,7 @@ import pytest
 
 from refmlc import cli
 from refmlc.oracle.catalog import CATALOG, ENTRIES
-from refmlc.oracle.protocol import vectors
+from refmlc.oracle.protocol import selection, vectors
 from refmlc.oracle.protocol.server import reply_to
 from refmlc.oracle.setting import read_setting
 from refmlc.oracle.values import leaves, to_value
@@ -78,6 +78,8 @@ def passes(file, vector, call, zero_division=None):
         given = math.nan
     except Exception:
         given = math.nan
+    if given != given and "undefined" in vector and zero_division is None:
+        return True
     if given != given or right != right:
         return all(any(leaf != leaf for leaf in leaves(side)) for side in (given, right))
     return close(given, right, file["tolerance"], vector.get("floor", file["floor"]))
@@ -157,6 +159,15 @@ def test_each_vector_has_its_own_name_and_says_what_it_hunts():
         assert all(vector["hunts"] for vector in file["vectors"])
 
 
+def test_every_chosen_aim_and_option_gives_vectors():
+    """So that an aim that is renamed does not drop out unseen."""
+    names = [vector["name"] for name in CATALOG for vector in stored(name)["vectors"]]
+    groups, aims = map(set, zip(*(name.split("/") for name in names)))
+    chosen = [value for name, value in vars(selection).items() if name.startswith("FEW")]
+    assert set().union(*chosen) - aims == set()
+    assert {name for name, _, _ in selection.VARIANTS} - groups == set()
+
+
 def test_exact_values_round_to_the_floats_beside_them():
     exact = [v for name in CATALOG for v in stored(name)["vectors"] if "exact" in v]
     assert len(exact) > 1000
@@ -187,7 +198,7 @@ def test_what_a_vector_says_besides_its_value():
     nothing = named("precision", "binary/nothing-predicted")
     assert (nothing["value"], nothing["zero_division"]) == ("NaN", [0, 1])
     assert "undefined" in nothing and "exact" not in nothing
-    assert named("accuracy", "weighted/spread-weights-chance")["advisory"]
+    assert named("accuracy", "weighted/heavy-last-weights-perfect")["advisory"]
     assert named("auroc", "binary/minus-infinity-inverted")["may_refuse"] == "a score of -inf"
     assert named("powerset_size", "multilabel/64")["value"] == {"integer": str(2**64)}
     assert named("sigmoid", "binary/0")["value"] == 0.5
