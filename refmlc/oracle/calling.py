@@ -4,6 +4,7 @@ import contextlib
 import inspect
 import io
 import re
+import threading
 import warnings
 from collections.abc import Callable
 from dataclasses import replace
@@ -16,7 +17,11 @@ from refmlc.oracle.setting import Setting, possible_arities
 from refmlc.oracle.values import to_value
 
 MOST_QUOTED = 300
+REFUSALS = ValueError, OverflowError, AssertionError, NotImplementedError
 BAD_CALL = re.compile(r"positional argument|keyword(-only)? argument|takes (exactly|at|no) ")
+
+# Output and warnings are caught for the whole process, so two calls must not overlap.
+_ONE_AT_A_TIME = threading.RLock()
 
 
 class SignatureError(InputError, TypeError):
@@ -38,6 +43,7 @@ class PythonCandidate:
         self.function = read_callable(function, "candidate")
         self.setting = setting
         self.by_keyword: set[str] = set()
+        self.unbound: list[str] = []
         self.unproven = True  # Only a call can show whether `*args` takes what it is given.
         try:
             signature = inspect.signature(function)
@@ -46,6 +52,7 @@ class PythonCandidate:
         kinds = {name: parameter.kind for name, parameter in signature.parameters.items()}
         self.by_keyword = {k for k, kind in kinds.items() if kind is inspect.Parameter.KEYWORD_ONLY}
         self.unproven = inspect.Parameter.VAR_POSITIONAL in kinds.values()
+        self.unbound = _unbound_options(signature, setting)
         if not self.unproven:
             self.setting = replace(setting, arities=self._arities(signature))
 
@@ -87,13 +94,14 @@ class PythonCandidate:
         args, keywords = given = self._call(case)
         printed = io.StringIO()
         with (
+            _ONE_AT_A_TIME,
             warnings.catch_warnings(record=True) as warned,
             contextlib.redirect_stdout(printed),
             contextlib.redirect_stderr(printed),
         ):
             warnings.simplefilter("always")
             answer = self._attempt(args, keywords)
-        remarks = [f"warned {_quote(each.message)}" for each in warned[:1]]
+        remarks = self.unbound + [f"warned {_quote(each.message)}" for each in warned[:1]]
         if not printed.closed and (text := printed.getvalue()):
             remarks.append(f"printed {text[:MOST_QUOTED]!r}")
         if not _same(given, self._call(case)):
@@ -112,9 +120,21 @@ class PythonCandidate:
         except BaseException as error:  # sys.exit and pytest.fail are not Exceptions.
             if unproven and isinstance(error, TypeError) and BAD_CALL.search(str(error)):
                 raise self._misfit(f"raised {_quote(error)}") from None
-            refusal = isinstance(error, ValueError | AssertionError | NotImplementedError)
+            refusal = isinstance(error, REFUSALS)
             deliberate = refusal and not isinstance(error, LookupError)
             return Answer("undefined" if deliberate else "error", message=f"raised {_quote(error)}")
+
+
+def _unbound_options(signature: inspect.Signature, setting: Setting) -> list[str]:
+    """A remark on each option for which the candidate's own default is another."""
+    defaults = {name: own.default for name, own in signature.parameters.items()}
+    return [
+        f"has its own {name}={own!r}: the check's options are not passed to it"
+        for name, given in setting.options.items()
+        if isinstance(own := defaults.get(name, ...), int | str | None)
+        and own != given
+        and name in setting.entry.options
+    ]
 
 
 def _quote(error: object) -> str:

@@ -74,7 +74,7 @@ def _gap(setting: Setting, case: Case, expected: Expected, answer: Answer) -> Ga
         true, actual = (list(compress(numbers(v), expected.judged)) for v in (true, actual))
     limits = LIMITS[setting.dtype]
     tolerance = max(limits.conforming, case.cells * 2.0**-limits.digits)
-    floor = _floor(setting, case)
+    floor = error_floor(setting, case)
     worst = NONE
     for right, given in zip(leaves(true), leaves(actual)):
         if right == given or (right != right and given != given):
@@ -129,7 +129,7 @@ def same_shape(first: Value, second: Value) -> bool:
     )
 
 
-def _floor(setting: Setting, case: Case) -> float:
+def error_floor(setting: Setting, case: Case) -> float:
     """The size that errors are measured against when the true value is smaller."""
     entry = setting.entry
     if entry.precision == "relative":

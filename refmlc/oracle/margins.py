@@ -10,6 +10,7 @@ from refmlc.core.inputs import Data, read_labels
 from refmlc.linear import fit_logistic, fit_softmax
 from refmlc.oracle.values import Value, numbers, rows, to_value
 
+SHAKE = 1e-9
 MARGIN = 0.04
 """How far a sound solver may leave a score from the optimum's."""
 
@@ -73,6 +74,11 @@ def clear_predictions(
     if learner is fit_softmax and any(len(one.classes) == 2 for one in models):
         other = cast(Predictor, fit(**options | {"learner": _logistic_for_two})).predict(new)
         clear = _unchanged(clear, predictions, other)
+    if {"solver", "learner"} & {*options}:  # A fixed recipe can be chaotic on unscaled features.
+        shaken = [[x * (1 + SHAKE) for x in row] for row in rows(options["X"])]
+        clear = _unchanged(
+            clear, predictions, cast(Predictor, fit(**options | {"X": shaken})).predict(new)
+        )
     return predictions, clear
 
 

@@ -137,6 +137,22 @@ def test_misuse_is_refused_with_its_cause(reference, keywords, words):
         check(lambda *_, **__: 0, reference, **keywords)
 
 
+def test_an_option_that_the_candidate_has_not_bound_is_noted():
+    report = quick(refmlc.f1_score, refmlc.f1_score, average="macro")
+    assert "it has its own average='binary'" in str(report)
+    bound = functools.partial(refmlc.f1_score, average="macro")
+    assert quick(bound, refmlc.f1_score, average="macro").remarks == ()
+
+
+def test_a_fixed_recipe_is_judged_only_where_rounding_cannot_change_it():
+    solver = refmlc.GradientDescent(epochs=60, learning_rate=0.3)
+
+    def backwards(X, y, X_new):
+        return refmlc.fit_logistic(X[::-1], y[::-1], solver=solver).predict(X_new)
+
+    assert check(backwards, refmlc.fit_logistic, solver=solver, max_rows=30)
+
+
 def test_the_candidate_must_be_callable():
     with pytest.raises(InputError, match="candidate must be a function"):
         check(0.5, refmlc.accuracy)

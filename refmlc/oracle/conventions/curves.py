@@ -81,10 +81,11 @@ def _between_extremes(points: list[Point], call: Call) -> list[Point]:
     return points[[point[0] for point in points].count(points[0][0]) - 1 :]
 
 
-def _with_start(precision: float | None, threshold: list[float], curve: Value) -> Value:
-    precisions, recalls, cuts = rows(curve)
+def _with_start(precision: float | None, has_threshold: bool, model: Model, call: Call) -> Value:
+    precisions, recalls, cuts = rows(model(call))
     first = precisions[0] if precision is None else precision
-    return [[first, *precisions], [0.0, *recalls], threshold + cuts]
+    start = max([cuts[0], *_answered_thresholds(call)])
+    return [[first, *precisions], [0.0, *recalls], [start] * has_threshold + cuts]
 
 
 def _weightless_thresholds(model: Model, call: Call) -> Value:
@@ -105,14 +106,15 @@ def curves(setting: Setting) -> Iterator[Family]:
     summary = "the curve runs from the lowest threshold up"
     yield [Convention("ascending-thresholds", summary, reverse, "reverse each list")]
     if setting.entry.name == "precision_recall_curve":
+        heights = {1.0: "precision 1", None: "the first precision", 0.0: "precision 0"}
         yield [
             Convention(
                 "end-points",
                 f"the curve has one more point, at recall 0 and {height}, with {words}",
-                with_result(partial(_with_start, precision, threshold)),
+                partial(_with_start, precision, has_threshold),
             )
-            for precision, height in ((1.0, "precision 1"), (None, "the first precision"))
-            for threshold, words in ((numbers([]), "no threshold"), ([math.inf], "threshold inf"))
+            for precision, height in heights.items()
+            for has_threshold, words in ((False, "no threshold"), (True, "a top threshold"))
         ]
         yield [edit("end-points", "the curve stops once recall is 1", _until_full_recall)]
     else:
