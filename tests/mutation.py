@@ -46,10 +46,11 @@ from mutmut.mutation.file_mutation import create_mutations, deep_replace
 
 TARGET = 0.95
 PACKAGES = ["core", "formulas", "metrics", "multiclass", "multilabel"]
-PYTEST = [
-    *(sys.executable, "-m", "pytest", "-xqs", "--assert=plain", "--ignore-glob=*/test_peers.py"),
+PYTEST = [sys.executable, "-m", "pytest", "-xqs", "--assert=plain"]
+TESTS = [
     *(f"{folder}/{package}" for folder in ("refmlc", "tests") for package in PACKAGES),
     *("spec", "--ignore=spec/certificates.md", "--ignore=spec/conventions.md"),
+    *("tests/linear/test_models.py", "--ignore-glob=*/test_peers.py"),
 ]
 RUN_ON_IMPORT = ("def rate(", "def rounded_once(")
 MEMORY = 2 << 30
@@ -184,7 +185,11 @@ def try_from_import(mutant):
         lines = mutant.path.read_text().split("\n")
         lines[mutant.function.start - 1 : mutant.function.stop - 1] = [mutant.mutated]
         (scratch / mutant.path).write_text("\n".join(lines))
-        commands = [[sys.executable, "-c", "import refmlc"], PYTEST]
+        commands = [  # The quickest first.
+            [sys.executable, "-c", "import refmlc"],
+            [*PYTEST, "tests/core/test_exact.py", "tests/metrics/test_errors.py"],
+            [*PYTEST, *TESTS],
+        ]
         runs = (subprocess.run(command, cwd=scratch, capture_output=True) for command in commands)
         return in_fork(lambda: any(run.returncode for run in runs))
 
@@ -282,7 +287,7 @@ def main():
     os.nice(5)
     with tempfile.TemporaryDirectory() as scratch:
         copy_project(Path(__file__).parent.parent, scratch)
-        return subprocess.run([*PYTEST, "-p", "tests.mutation"], cwd=scratch).returncode
+        return subprocess.run([*PYTEST, *TESTS, "-p", "tests.mutation"], cwd=scratch).returncode
 
 
 if __name__ == "__main__":

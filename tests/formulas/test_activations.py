@@ -82,3 +82,7 @@ def test_log_softmax_is_minus_the_log_sum_exp_of_the_gaps(z):
 def test_log_sum_exp_is_a_smooth_maximum(z):
     """It lies between the largest score and its value when all K scores are that large"""
     assert max(z) <= log_sum_exp(z) <= log_sum_exp([max(z)] * len(z))
+
+
+def test_the_log_of_a_sum_of_zeros_is_minus_infinity():
+    assert log_sum_exp([-math.inf, -math.inf]) == -math.inf

@@ -64,3 +64,7 @@ def test_bayes_threshold_takes_the_cheaper_decision(fp, fn, positives, negatives
     assert math.isclose(log_odds, math.log(positives / negatives))
     [decision] = apply_threshold([log_odds], bayes_threshold(cost_fp=fp, cost_fn=fn))
     assert decision == (fp * negatives <= fn * positives)
+
+
+def test_equal_costs_are_the_default():
+    assert bayes_threshold() == 0

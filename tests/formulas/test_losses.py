@@ -1,5 +1,6 @@
 """Laws of the losses and their gradients."""
 
+import math
 from fractions import Fraction
 from functools import partial
 
@@ -111,3 +112,11 @@ def test_the_class_gradients_sum_to_zero(rows, weights):
     gradient = softmax_gradient(*zip(*rows), weights)
     for slopes in (*zip(*gradient.weights), gradient.intercept):
         assert abs(total(slopes)) <= rounding_slack(slopes)
+
+
+def test_the_intercept_is_0_by_default():
+    assert logistic_gradient([[2]], [1], [0]) == ([(1 / 2 - 1) * 2], 1 / 2 - 1)
+
+
+def test_a_class_at_minus_infinity_has_probability_0():
+    assert mean_cross_entropy([0], [[0, -math.inf]]) == 0

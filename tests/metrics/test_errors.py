@@ -14,6 +14,7 @@ from tests.refusals import assert_refused, refusals
     accuracy([0, nan], [0, 1])  ->  y_true[1] is missing (NaN)
     accuracy([0], [[0]])  ->  y_pred has rows but y_true is a flat list … argmax
     accuracy([[0]], [0])  ->  y_true has rows but y_pred is a flat list
+    accuracy([0, 1], ["a", "b"])  ->  the labels in y_true and y_pred cannot be compared
     accuracy([0], [0], sample_weight=[-1])  ->  sample_weight[0] is -1
     balanced_accuracy([0], [0], adjusted="yes")  ->  adjusted is 'yes'
     asymmetric_loss([0], [0], cost_fn=-1)  ->  cost_fn is -1
@@ -49,10 +50,14 @@ from tests.refusals import assert_refused, refusals
     best_threshold([0], [0], criterion="j")  ->  criterion is 'j' … 'cost', 'f1'
     best_threshold([1], [0], criterion="f1", cost_fp=2)  ->  cost_fp and cost_fn play no part
     best_threshold([1], [0], criterion="f1", cost_fp=2, cost_fn=2)  ->  cost_fp and cost_fn
+    auroc(1, [0])  ->  y_true must be a sequence
+    auroc([0], 1)  ->  y_score must be a sequence
+    auroc([[0]], 1)  ->  y_score must be a sequence
+    auroc([[0]], [0])  ->  y_true has rows, so y_score must be a matrix too; or flatten y_true
     auroc([0, 1], [0, 1], average="mean")  ->  average is 'mean'
     auroc([0, 1], [0, 1], average="samples")  ->  average is 'samples' … multi-label rows
     auroc([0, 1], [0, 1], multi_class="all")  ->  multi_class is 'all' … 'ovr', 'ovo'
-    auroc([0, 1, 2], [[0, 0, 0]] * 3)  ->  average is 'binary' … each class or label; choose 'micro'
+    auroc([0, 1, 2], [[0, 0, 0]] * 3)  ->  average is 'binary' … each class or label; … or None, or
     auroc([[0, 1]], [[0, 1]])  ->  average is 'binary' … 'samples' for multi-label rows
     auroc([0, 1], [[0, 0]] * 2, multi_class="ovo", average=None)  ->  average is None … 'weighted'
     auroc([[0, 1]], [[0, 1]], multi_class="ovo")  ->  multi_class is 'ovo' … y_true has rows
@@ -68,9 +73,12 @@ from tests.refusals import assert_refused, refusals
     brier_score([0], [])  ->  y_prob is empty
     hinge_loss([0], [nan])  ->  y_score[0] is missing
     top_k_accuracy([0], [[0, 1]], k=0)  ->  k is 0 … at least 1
+    top_k_accuracy(1, [[0, 1]])  ->  y_true must be a sequence
     top_k_accuracy([None], [[0, 1]])  ->  y_true[0] is missing
     reliability_curve([0], [0], n_bins=0)  ->  n_bins is 0 … at least 1
     reliability_curve([0], [[1, 0]], pos_label=2)  ->  pos_label is 2, which y_prob has no column
+    reliability_curve([0], [[1, 0]], pos_label=0.5)  ->  pos_label is 0.5 … score
+    calibration_error([0], [2])  ->  y_prob[0] is 2 … probability
     calibration_error([0], [0], norm="l3")  ->  norm is 'l3' … 'l1', 'l2', 'max'
     one_error([[0, 1]], [[0]])  ->  y_true[0] has length 2 but y_score[0] has length 1
     coverage_error([[0, 2]], [[0, 1]])  ->  y_true[0][1] is 2
@@ -79,6 +87,11 @@ from tests.refusals import assert_refused, refusals
     worst_group_error([0], [0], [None])  ->  groups[0] is missing
     equalized_odds_gap([0], [0], [0, 1])  ->  y_true has length 1 but groups has length 2
     by_group("recall", [0], [0], [0])  ->  metric must be a function
+    by_group(recall, 0, [0], [0])  ->  y_true must be a sequence
+    by_group(recall, [0], 0, [0])  ->  y_pred must be a sequence
+    by_group(recall, [0], [0], [0], sample_weight=1)  ->  sample_weight must be a sequence
+    by_group(log_loss, [None], [[1, 0]], [0])  ->  y_true[0] is missing
+    by_group(log_loss, [0], [[1, 0, 0]], [0])  ->  y_pred has 3 columns
     by_group(recall, [0], [0, 1], [0])  ->  y_true has length 1 but y_pred has length 2
     by_group(recall, [0], [0.5], ["a"])  ->  in the rows of group 'a', y_pred[0] is 0.5
 """)
@@ -99,6 +112,7 @@ def test_bad_input_is_refused(call, words):
     fbeta_score([0], [0], beta=2)  ->  fbeta_score is 0/0: neither
     fbeta_score([1], [0], beta=0)  ->  fbeta_score is 0/0: y_pred has no positives
     recall(["a"], ["b"], average="macro")  ->  recall is 0/0 for label 'b':
+    precision(["a"], ["b"], average="weighted")  ->  precision is 0/0 for label 'a':
     recall([[0]], [[1]], average="micro")  ->  recall is 0/0 for all labels together:
     recall([[1], [0], [0]], [[1]] * 3, average="samples")  ->  recall is 0/0 for row 1:
     recall([[0]] * 2, [[1]] * 2, average="samples", sample_weight=[0, 1])  ->  recall is … row 1:
@@ -112,7 +126,7 @@ def test_bad_input_is_refused(call, words):
     cohen_kappa([0], [0])  ->  cohen_kappa is 0/0: y_true and y_pred have one class
     likelihood_ratios([0, 1], [0, 0])  ->  the positive likelihood … y_pred has no positives
     likelihood_ratios([0, 1], [1, 1])  ->  the negative likelihood … y_pred has no negatives
-    likelihood_ratios([1, 1], [0, 1])  ->  the positive likelihood … y_true has one class
+    likelihood_ratios([1, 1], [0, 1])  ->  the positive likelihood … 0/0: y_true has one class
     label_lift([[1, 0]], 0, 1)  ->  label_lift is 0/0: label 1 is never on
     label_lift([[0, 1]], 0, 1)  ->  label_lift is 0/0: label 0 is never on
     roc_curve([1], [0])  ->  the curve's share of the negatives is 0/0: y_true has no negatives
@@ -126,7 +140,7 @@ def test_bad_input_is_refused(call, words):
     auroc([0], [[0, 1]], multi_class="ovo")  ->  auroc is 0/0 for label 0 against 1:
     average_precision([0], [0])  ->  average_precision is 0/0: y_true has no positives
     hinge_loss([0, 1], [[-inf, 0], [-inf, -inf]])  ->  y_score[1] is -inf for every class … margin
-    ranking_loss([[1, 1]], [[0, 1]])  ->  ranking_loss is 0/0 for row 0: … no false one
+    ranking_loss([[1, 1]], [[0, 1]])  ->  ranking_loss is 0/0 for row 0: it has no true label or no
     ranking_average_precision([[0]], [[0]])  ->  ranking_average_precision is … 0: it has no true
     ndcg([[1], [0]], [[0], [0]])  ->  ndcg is 0/0 for row 1: it has no true label
     by_group(recall, [1, 0], [1, 0], ["a", "b"])  ->  in the rows of group 'b', recall is 0/0

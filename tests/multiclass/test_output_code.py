@@ -56,6 +56,15 @@ def test_the_nearest_word_wins_and_a_tie_goes_to_the_first():
     assert decoding([1, -1, 9], 3, code=PAIRWISE).predict([[0]]) == [2]
 
 
+@pytest.mark.parametrize("code", [[[1], [-1]], [[-1], [1]]])
+def test_a_score_of_0_is_as_near_to_one_side_as_to_the_other(code):
+    assert decoding([0], 2, code=code).predict([[0]]) == [0]
+
+
+def test_a_dense_book_that_holds_every_column_is_the_exhaustive_one():
+    assert all(book("dense", k) == book("exhaustive", k) for k in range(2, 6))
+
+
 def test_a_zero_leaves_a_class_out():
     assert code_splits(PAIRWISE) == one_vs_one_splits(3)
     learner = Recorder()
@@ -132,6 +141,7 @@ def test_a_book_of_bits_is_read_as_signs():
         ({"code": [[1], [0], [-1]]}, r"^code\[1\] is all 0"),
         ({"code": [[1], [-1]]}, "^code has length 2 but the list of classes in y has length 3"),
         ({"code": [[1], [2], [-1]]}, r"^code\[1\]\[0\] is 2, but must be -1, 0 or 1"),
+        ({"code": [1, -1, 1]}, "^code must be a matrix"),
         ({"code": "random"}, "^code is 'random', but must be one of 'dense'"),
         ({"decoding": "nearest"}, "^decoding is 'nearest'"),
         ({"seed": -1}, "^seed is -1"),

@@ -55,7 +55,7 @@ def test_a_model_fits_its_data_and_is_immutable_and_picklable(fit):
     sizes = "classes=['a', 'b', 'c']" if fit in MULTICLASS else "n_labels=3"
     assert repr(model) == f"{type(model).__name__}({sizes}, n_features=2)"
     with pytest.raises(InputError, match="X has 1 columns, but the model was fitted to 2"):
-        model.predict([[0]])
+        fit(X, targets_for(fit), learner=Centroids).predict([[0]])
 
 
 @every_strategy
@@ -88,12 +88,13 @@ def test_options_of_the_built_in_learner_are_bound_with_partial():
         (partial(refmlc.fit_stacking, folds=2), 12),
     ],
 )
-def test_progress_counts_every_fit_on_an_executor(fit, total):
+@pytest.mark.parametrize("weights", [None, [1] * 6])
+def test_progress_counts_every_fit_on_an_executor(fit, total, weights):
     told, submitted = [], []
     with ThreadPoolExecutor(2) as pool:
         executor = SimpleNamespace(submit=lambda job: submitted.append(job) or pool.submit(job))
         options = {"executor": executor, "progress": lambda *counts: told.append(counts)}
-        model = fit(X, targets_for(fit), learner=Centroids, **options)
+        model = fit(X, targets_for(fit), learner=Centroids, sample_weight=weights, **options)
     assert told == [(done, total) for done in range(1, total + 1)] and len(submitted) == total
     assert outputs(model, X) == outputs(fit(X, targets_for(fit), learner=Centroids), X)
 
@@ -140,11 +141,26 @@ def test_a_learners_error_says_which_problem_it_was_fitting():
     assert caught.value.__notes__ == ["The learner raised this while fitting label 1."]
 
 
+@pytest.mark.parametrize(
+    ("fit", "before", "name"),
+    [
+        (refmlc.fit_calibrated_ranking, 3, "label 1 against 0"),
+        (refmlc.fit_pruned_sets, 0, "the pruned label sets"),
+        (refmlc.fit_rakel, 0, r"the labels \[0, 1, 2\]"),
+        (partial(refmlc.fit_stacking, folds=6), 3, "label 0 without fold 0"),
+    ],
+)
+def test_each_problem_has_a_name(fit, before, name):
+    turns = iter([Centroids] * before + [lambda X, y: None])
+    with pytest.raises(InputError, match=f"^learner's model for {name} is at fault"):
+        fit(X, TAGS, learner=lambda X, y: next(turns)(X, y))
+
+
 def test_an_estimator_that_is_fitted_again_is_refused():
     shared = SimpleNamespace(predict=lambda rows: [1] * len(rows))
     assert fit_binary_relevance(X, TAGS, learner=lambda X, y: shared).predict(X[:1]) == [[1, 1, 1]]
     shared.fit = lambda X, y: shared
-    with pytest.raises(InputError, match=r"^learner returned the same estimator twice"):
+    with pytest.raises(InputError, match=r"^learner returned the same .*; make .* lambda X, y:"):
         fit_binary_relevance(X, TAGS, learner=shared.fit)
 
 
@@ -181,7 +197,10 @@ def test_a_learner_need_not_have_a_signature():
     [
         ({"learner": "svm"}, r"^learner must be a function \(X, y\) -> model, which the str 'svm'"),
         ({"learner": lambda X: X}, r"^learner must be a function \(X, y\) .*lambda X, y, \*\*"),
-        ({"learner": lambda X, y: X, "sample_weight": [1] * 6}, r"\(X, y, sample_weight=\.\.\.\)"),
+        (
+            {"learner": lambda X, y: X, "sample_weight": [1] * 6},
+            r" \(X, y, sample_weight=\.\.\.\) ",
+        ),
         ({"executor": 4}, "^executor must be a concurrent.futures.Executor, not the int 4"),
         ({"executor": ThreadPoolExecutor}, "^executor must be .*, not the type"),
         ({"progress": True}, "^progress must be a function"),

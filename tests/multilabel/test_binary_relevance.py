@@ -78,3 +78,5 @@ def test_folds_are_seeded_and_even():
     for folds in (1, 7):
         with pytest.raises(InputError, match=f"^folds is {folds}, but must be .* from 2 to 6"):
             fit_stacking(X, TAGS, folds=folds)
+    with pytest.raises(InputError, match="from 2 to 5"):  # A row of weight 0 is in no fold.
+        fit_stacking(X, TAGS, folds=6, sample_weight=[0, 1, 1, 1, 1, 1])

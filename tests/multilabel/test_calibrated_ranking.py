@@ -38,6 +38,8 @@ def test_calibrated_ranking_of_one_label_is_binary_relevance(data):
 
 def test_a_tie_with_the_virtual_label_goes_by_their_own_duel():
     assert leads([1, 0], {(0, 1): 1}) == [0.25, -0.25]
+    model = fit_calibrated_ranking([[0], [1]], [[0, 1], [1, 0]], learner=scripted([1, -1, 1]))
+    assert model.predict([[0]]) == [[1, 0]]
 
 
 def test_the_votes_can_overrule_binary_relevance():

@@ -81,7 +81,14 @@ def test_a_rare_set_gives_way_to_its_largest_and_then_commonest_subsets():
     stand_ins = replacements(counts, min_count=2, max_subsets=9)
     assert stand_ins[1, 1, 1, 1] == [(1, 1, 0, 0), (0, 0, 0, 1), (0, 0, 1, 0)]
     assert stand_ins[0, 1, 0, 0] == [(0, 0, 0, 0)]
-    assert replacements(counts, 2, max_subsets=0)[1, 1, 1, 1] == []
+    without = replacements(counts, 2, max_subsets=0)
+    assert (without[1, 1, 1, 1], without[1, 1, 0, 0]) == ([], [(1, 1, 0, 0)])
+
+
+def test_a_label_that_every_set_has_is_certain_though_the_probabilities_round():
+    learner = scripted([[0.5, 0.5 + 2**-52]], "predict_proba")
+    model = fit_label_powerset([[0], [1]], [[0, 1], [1, 1]], learner=learner)
+    assert model.predict_proba([[0]])[0][1] == 1
 
 
 def test_a_pruned_row_is_taught_once_for_each_of_two_subsets():
@@ -153,6 +160,7 @@ def test_the_default_subsets():
         (fit_rakel, {"size": 2, "overlapping": True, "n_subsets": 4}, "n_subsets .* from 2 to 3"),
         (fit_rakel, {"subsets": [[0, 1]]}, r"subsets lacks the labels \[2\]"),
         (fit_rakel, {"subsets": [[0, 1, 2], []]}, r"subsets\[1\] is empty"),
+        (fit_rakel, {"subsets": [0, 1, 2]}, r"subsets\[0\] must be a sequence"),
         (fit_rakel, {"subsets": []}, "subsets is empty"),
         (fit_rakel, {"subsets": [[0, 1, 2]], "size": 3}, "subsets already says"),
         (fit_rakel, {"subsets": [[0, 1, 2]], "n_subsets": 1}, "subsets already says"),

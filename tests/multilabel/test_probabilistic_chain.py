@@ -122,6 +122,18 @@ def test_a_wide_level_is_asked_in_batches(monkeypatch):
     assert chain_of(table.get, 4).predict_joint([[0]] * 2) == [enumerated(table, 4)] * 2
 
 
+def test_only_as_many_rows_go_in_step_as_fill_a_batch(monkeypatch):
+    monkeypatch.setattr("refmlc.multilabel.probabilistic_chain.BATCH_ROWS", 16)
+    lengths = []
+    chain_of(lambda labels: lengths.append(len(labels)) or 0.5, 3).predict_joint([[0]] * 3)
+    # A row has 8 sets, so two rows go first, and then the third.
+    assert lengths == [0] * 2 + [1] * 4 + [2] * 8 + [0] + [1] * 2 + [2] * 4
+
+
+def test_a_marginal_of_one_half_is_on():
+    assert chain_of(lambda _: 0.5, 1, metric="hamming_loss").predict([[0]]) == [[1]]
+
+
 def test_a_beam_does_not_underflow():
     model = chain_of(lambda _: 0.5, 1100, beam=1)  # Each set has probability 2^-1100.
     assert model.predict_joint([[0]]) == [{(1,) * 1100: 1}]
@@ -130,6 +142,11 @@ def test_a_beam_does_not_underflow():
 def test_the_best_f1_can_be_the_empty_set():
     assert best_for_f1_score({(0, 0): 2, (1, 1): 1}) == (0, 0)
     assert best_for_f1_score({(0, 0): 1, (1, 1): 1}) == (1, 1)
+    assert best_for_f1_score({(0,): 5, (1,): 4}) == (0,)
+
+
+def test_a_tie_in_f1_is_exact_however_large_the_weights():
+    assert best_for_f1_score({(0,): 2**53 + 1, (1,): 2**53 + 1}) == (1,)
 
 
 def test_exact_inference_is_refused_before_any_fit():
