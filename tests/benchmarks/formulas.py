@@ -48,6 +48,10 @@ def lines(random, size):
     return [*data.class_features(random, size), random.normal(size=(4, 3)), random.normal(size=4)]
 
 
+def boundary(random, _):
+    return [refmlc.fit_softmax(*data.class_features(random, 12)), 0, 1]
+
+
 def distribution(random, size):
     return [round, list(zip(random.random(size).tolist(), [1] * size, [1 / size] * size))]
 
@@ -58,6 +62,7 @@ SCALAR = [
     ("log_sigmoid", score, lambda z: float(-mpmath.log1p(mpmath.exp(-z)))),
     ("logistic_loss", labelled(score), lambda y, z: float(mpmath.log1p(mpmath.exp(-y * z)))),
     ("bayes_threshold", lambda random, _: [random.random()], None),
+    ("decision_boundary", boundary, None),
     ("powerset_size", lambda random, _: [int(random.integers(30))], None),
 ]
 SIZED = [
@@ -71,6 +76,9 @@ SIZED = [
         lambda w, x: float(mpmath.fdot(w, x)),
     ),
     ("mean_cross_entropy", data.class_probabilities, None),
+    ("apply_label_thresholds", lambda random, size: data.label_scores(random, size)[1:], None),
+    ("per_label_thresholds", data.label_scores, None),
+    ("cardinality_threshold", data.label_scores, None),
     ("argmax", vector, None),
     ("apply_threshold", vector, None),
     ("logistic_gradient", line, None),

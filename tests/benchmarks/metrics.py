@@ -213,21 +213,25 @@ COLUMNS = {
     "100,000": {"rows": 100_000},
     "20, weighted": {"rows": 20, "weighted": True},
     "1,000, weighted": {"rows": 1_000, "weighted": True},
+    "100,000, weighted": {"rows": 100_000, "weighted": True},
     "20, arrays": {"rows": 20, "arrays": True},
     "1,000, arrays": {"rows": 1_000, "arrays": True},
+    "100,000, arrays": {"rows": 100_000, "arrays": True},
 }
 
 
 def cell(work, rows, weighted=False, arrays=False):
     draw = fresh(work.generate, rows, weighted=weighted, arrays=arrays)
+    target = None if weighted or arrays else work.targets.get(rows)
+    most_rounds = 7 if target else 3 if rows <= 1_000 else 0
     # scikit-learn takes no weights for one-vs-one, and loops over the rows when it ranks labels.
     no_weights = weighted and (
         "ovo" in work.options.values() or not accepts(work.peer or len, "sample_weight")
     )
     if work.peer is None or no_weights or (rows > 1_000 and work.targets is RANKING):
-        return duration(*race([work.ours], draw))
-    ours, peer = race([work.ours, work.theirs], draw)
-    return ratio(peer, ours, None if weighted or arrays else work.targets.get(rows))
+        return duration(*race([work.ours], draw, most_rounds))
+    ours, peer = race([work.ours, work.theirs], draw, most_rounds)
+    return ratio(peer, ours, target)
 
 
 def table(chosen, columns=COLUMNS):

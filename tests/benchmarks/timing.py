@@ -7,10 +7,9 @@ import tracemalloc
 
 import numpy as np
 
-ROUNDS = 5
 SECONDS_A_ROUND = 0.02
 MOST_INPUTS_A_ROUND = 200
-SECONDS_A_ROW = 6
+SECONDS_A_ROW = 5
 
 random = np.random.default_rng()
 
@@ -46,15 +45,18 @@ def seconds(function, inputs):
     return timer.timeit(1) / len(inputs)
 
 
-def race(functions, draw):
-    """The median time of each function, over rounds in which they take turns on the same inputs."""
+def race(functions, draw, most_rounds=5):
+    """The median time of each function, over rounds in which they take turns on the same inputs.
+
+    A first call warms them up and sizes the rounds. If there is no time for more, it is the result.
+    """
     inputs = [draw()]
     first = [seconds(function, inputs) for function in functions]
-    if sum(first) > SECONDS_A_ROW / 2:
+    if sum(first) > SECONDS_A_ROW / 2 or not most_rounds:
         return first
     calls = [min(MOST_INPUTS_A_ROUND, 1 + int(SECONDS_A_ROUND / (each + 1e-9))) for each in first]
     rounds = []
-    for _ in range(min(ROUNDS, int(SECONDS_A_ROW / (sum(first) + 1e-9)))):
+    for _ in range(min(most_rounds, int(SECONDS_A_ROW / (sum(first) + 1e-9)))):
         inputs = [draw() for _ in range(max(calls))]
         rounds.append([seconds(each, inputs[:count]) for each, count in zip(functions, calls)])
     return [statistics.median(column) for column in zip(*rounds)]

@@ -1,0 +1,116 @@
+"""The oracle and the command line, as users wait for them."""
+
+import json
+import shlex
+import statistics
+import subprocess
+import sys
+import time
+from functools import partial
+
+from sklearn import metrics as sklearn
+
+import refmlc
+from refmlc.oracle import certify, check
+from tests.benchmarks import data
+from tests.benchmarks.fits import newton
+from tests.benchmarks.timing import duration, fresh, race, random, ratio
+from tests.oracle.faulty import FAULTS
+from tests.oracle.faulty_later import LATER_FAULTS
+from tests.oracle.sound import SOUND, WITH_NUMPY
+
+SERVE = [sys.executable, "-m", "refmlc", "serve"]
+SCIKIT_LEARN = [
+    (sklearn.accuracy_score, refmlc.accuracy, {}),
+    (partial(sklearn.f1_score, average="macro"), refmlc.f1_score, {"average": "macro"}),
+    (sklearn.matthews_corrcoef, refmlc.matthews_correlation, {"weighted": True}),
+    (sklearn.roc_auc_score, refmlc.auroc, {}),
+    (sklearn.average_precision_score, refmlc.average_precision, {}),
+    (sklearn.roc_curve, refmlc.roc_curve, {}),
+    (sklearn.log_loss, refmlc.log_loss, {}),
+    (sklearn.hamming_loss, refmlc.hamming_loss, {}),
+    (sklearn.label_ranking_loss, refmlc.ranking_loss, {}),
+    (sklearn.coverage_error, refmlc.coverage_error, {}),
+]
+
+
+def waited(function, *arguments, **keywords):
+    """Time by the clock, since another process may do the work."""
+    start = time.perf_counter()
+    function(*arguments, **keywords)
+    return time.perf_counter() - start
+
+
+def checks(claims):
+    seed = int(random.integers(1000))
+    times = [
+        waited(check, candidate, reference, seed=seed, **keywords)
+        for candidate, reference, keywords in claims
+    ]
+    return f"median {duration(statistics.median(times))}, slowest {duration(max(times))}, of {len(times)}"
+
+
+def collected(collection):
+    return checks((each.candidate, each.reference, each.keywords) for each in collection)
+
+
+def imports():
+    def load(module):
+        return waited(subprocess.run, [sys.executable, "-c", f"import {module}"], check=True)
+
+    subprocess.run([sys.executable, "-m", "compileall", "-q", *refmlc.__path__], check=True)
+    rounds = [(load("refmlc"), load("sklearn.metrics")) for _ in range(9)]
+    ours, peer = map(statistics.median, zip(*rounds))
+    return f"{duration(ours)}, {ratio(peer, ours, 15)} against `sklearn.metrics`"
+
+
+def certificate():
+    def fitted(random, rows):
+        X, y = data.features(random, rows)
+        model = newton().fit(X, y)
+        return X, y, model.coef_, model.intercept_
+
+    return duration(*race([certify], fresh(fitted, 1_000)))
+
+
+def round_trips():
+    with subprocess.Popen(
+        SERVE, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
+    ) as server:
+
+        def ask(arguments):
+            print(
+                json.dumps({"id": 1, "function": "auroc", "args": arguments}),
+                file=server.stdin,
+                flush=True,
+            )
+            return json.loads(server.stdout.readline())["value"]
+
+        def typical(rows):
+            return duration(
+                statistics.median(waited(ask, fresh(data.scores, rows)()[0]) for _ in range(101))
+            )
+
+        return f"{typical(20)} at 20 rows, {typical(1_000)} at 1,000"
+
+
+def whole_protocol():
+    command = [sys.executable, "-m", "refmlc", "check", "--strict", "--command", shlex.join(SERVE)]
+    return duration(waited(subprocess.run, command, check=True, capture_output=True))
+
+
+WORK = {
+    "`import refmlc`, interpreter start included": imports,
+    "`check` of a sound implementation (target: median 2 s)": partial(
+        collected, SOUND + WITH_NUMPY
+    ),
+    "`check` of a faulty one, shrinking included": partial(collected, FAULTS + LATER_FAULTS),
+    "`check` of a scikit-learn function (target: 15 s)": partial(checks, SCIKIT_LEARN),
+    "`certify`, 1,000 × 3": certificate,
+    "One `auroc` from `refmlc serve`": round_trips,
+    "`check --strict --command` of `serve`, every function (target: 180 s)": whole_protocol,
+}
+
+
+def table(chosen):
+    return ({"Work": title, "Time": measure()} for title, measure in WORK.items() if chosen(title))
