@@ -79,7 +79,7 @@ def _dependences(trial: Trial, seen: Observation) -> Iterator[str]:
         return
     if case.batch_of and _changes(trial, seen, case._replace(batch_of=[0] * case.rows)):
         yield "it depends on how the rows are split into batches"
-    if "sample_weight" in setting.entry.parameters:
+    elif "sample_weight" in setting.entry.parameters:
         backwards = list(reversed(range(case.rows)))
         if _changes(trial, seen, select(setting, case, "rows", backwards)):
             yield "it depends on row order"
@@ -93,9 +93,12 @@ def _cures(trial: Trial, seen: Observation) -> Iterator[str]:
     """Changes to the input after which the candidate is right."""
     setting, case = trial.setting, seen.case
 
+    # Conventions that explain the counterexample too would make any change look like a cure.
+    allowed = () if trial.explains(trial.explanation, seen) else trial.explanation
+
     def cured(variant: Case) -> bool:
         other = trial.observe(variant) if variant != case else ""
-        return not isinstance(other, str) and trial.explains(trial.explanation, other)
+        return not isinstance(other, str) and trial.explains(allowed, other)
 
     def mapped(kinds: tuple[str, ...], table: dict[float, float]) -> Case:
         args = [

@@ -1,13 +1,24 @@
 """What is being checked: a reference, its options, and how the candidate takes its input."""
 
 import struct
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Literal, cast
 
 from refmlc.core.errors import InputError
-from refmlc.core.inputs import plain, read_choice, read_flag, read_labels, read_whole
+from refmlc.core.inputs import (
+    Domain,
+    plain,
+    read_choice,
+    read_flag,
+    read_label,
+    read_labels,
+    read_number,
+    read_numbers,
+    read_whole,
+)
+from refmlc.core.inputs.sequences import is_collection
 from refmlc.oracle.catalog import Entry, Task, find_entry
 from refmlc.oracle.values import Value, leaves, numbers, rows, to_value
 
@@ -15,6 +26,7 @@ Dtype = Literal["float64", "float32"]
 
 USUAL_ROWS = 200_000
 MOST_ROWS = 5_000_000
+MOST_WIDTH = 1000
 FLAGS = "probabilities", "weighted", "batched"
 
 
@@ -129,6 +141,8 @@ def read_setting(
         **flags,
     )
     _require_no_chance(setting)
+    if max(setting.least_width, setting.width or 0) > MOST_WIDTH:
+        raise InputError(f"the options need over {MOST_WIDTH:,} classes or labels; check on fewer")
     if (
         setting.option("average") == "binary"
         and setting.task != "binary"
@@ -136,6 +150,24 @@ def read_setting(
     ):
         raise InputError(f"task is {setting.task!r}, so pass average= too: 'macro', for instance")
     return setting
+
+
+def _read_cut(value: object, name: str) -> object:
+    cuts = plain(value)
+    if is_collection(cuts) and name == "thresholds":
+        return read_numbers(cuts, name, THRESHOLD)
+    return read_number(cuts, name, THRESHOLD)
+
+
+THRESHOLD = Domain("a number within ±1e30, to be checked", -1e30, 1e30)
+READERS: dict[str, Callable[[object, str], object]] = {
+    "labels": lambda value, name: read_labels(value, name).values,
+    "pos_label": read_label,
+    "n_bins": partial(read_whole, low=1, high=1_000_000),
+    "threshold": _read_cut,
+    "thresholds": _read_cut,
+}
+"""For the options that the cases use before the reference has seen them."""
 
 
 def _read_option(entry: Entry, name: str, value: object) -> object:
@@ -147,10 +179,8 @@ def _read_option(entry: Entry, name: str, value: object) -> object:
             f"{name} is not a keyword of check or an option of {entry.name}; those are "
             + ", ".join(dict.fromkeys(one for one in known if one != "sample_weight"))
         )
-    if name == "n_bins":  # The cases need it before the reference has seen it.
-        return read_whole(value, name, 1)
-    if name == "labels" and value is not None:
-        return read_labels(value, name).values
+    if name in READERS and value is not entry.parameters[name].default:
+        return READERS[name](value, name)
     value = plain(value)
     return to_value(value) if isinstance(value, Iterator | list | tuple | range) else value
 

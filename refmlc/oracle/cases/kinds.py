@@ -8,7 +8,7 @@ from refmlc.oracle.cases.drawing import Draw
 from refmlc.oracle.cases.palettes import LOGITS
 from refmlc.oracle.catalog import Task
 from refmlc.oracle.setting import USUAL_ROWS, Setting
-from refmlc.oracle.values import Value, leaves, numbers, to_value
+from refmlc.oracle.values import Value, leaves, numbers
 
 Axis = Literal["rows", "columns", "features", "new rows"]
 Axes = tuple[Axis, ...]
@@ -64,7 +64,7 @@ def _cuts(draw: Draw) -> list[float]:
     """The thresholds of a case: the caller's, or else ones that its plan settles."""
     given = draw.setting.options.get("threshold", draw.setting.options.get("thresholds"))
     if given is not None:
-        return leaves(to_value(given))
+        return leaves(numbers(given))
     usual = (0.5, 0.25, 0.0) if draw.setting.probabilities else (0.0, 0.5, -1.0, 2.0)
     return [usual[(draw.plan.rows + k) % len(usual)] for k in range(draw.width)]
 
@@ -78,8 +78,9 @@ def _decisions(draw: Draw) -> Value:
     setting, cells = draw.setting, leaves(draw.scores("s"))
     step = 2.0 ** (-23 if setting.dtype == "float32" else -52)
     near = [x for cut in (0.0, *_cuts(draw)) for x in (cut, cut * (1 - step), cut * (1 + step))]
-    near = [x for x in setting.held([*near, 1e-17, -1e-17]) if abs(x) < 1e30]
-    near = [x for x in near if 0 <= x <= 1 or not setting.probabilities]
+    near = [
+        x for x in setting.held([*near, 1e-17, -1e-17]) if 0 <= x <= 1 or not setting.probabilities
+    ]
     for at in draw.rng.sample(range(len(cells)), min(len(cells) // 2, 50)):
         cells[at] = draw.rng.choice(near)
     return draw.shaped(cells)

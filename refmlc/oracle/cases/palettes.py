@@ -76,6 +76,8 @@ PALETTES = {
     "bin-edges": Palette(
         among(0.0, 1 / 32, 15 / 32, 0.5, 17 / 32, 31 / 32, 1.0), "a value on the edge of a bin", "p"
     ),
+    "top-bin": Palette(among(63 / 64, 1.0), "a bin of its own for 1", "p"),
+    "middle-edge": Palette(among(0.5, 33 / 64), "bins closed on the other side", "p"),
     "hundredths": Palette(among(*(k / 128 for k in range(1, 128))), "long tied blocks", "psm"),
     "uniform": Palette(between(0.001, 0.999), "a wrong formula", "psm"),
     "close": Palette(between(0.4301, 0.4309), "a fixed grid of thresholds", "ps"),

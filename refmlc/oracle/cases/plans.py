@@ -80,7 +80,7 @@ FIT_GROWTH = (
 )
 
 ILL_CONDITIONED = Aim(
-    "ill-conditioned", "a cap on iterations", Plan(150, features=12, offset=4.0, measured=True)
+    "ill-conditioned", "a cap on iterations", Plan(150, offset=4.0, measured=True)
 )
 
 USUAL_WIDTH = 5
@@ -154,7 +154,10 @@ def growing_plans(setting: Setting) -> Iterator[Aim]:
     most_cells = min(kind.most_cells for kind in kinds_of(setting))
     aims = list(FIT_GROWTH if _is_fit(setting) else GROWTH)
     if "solver" in setting.entry.parameters:  # A strategy is not to blame for its learner.
-        aims.insert(1, ILL_CONDITIONED)
+        features = 12 if setting.task == "binary" else 3  # More classes make it harder.
+        aims.insert(
+            1, ILL_CONDITIONED._replace(plan=replace(ILL_CONDITIONED.plan, features=features))
+        )
     if setting.max_rows > GROWTH[-1].plan.rows:
         last = replace(aims[-1].plan, rows=setting.max_rows)
         aims.append(Aim(f"{last.rows}-rows", aims[-1].hunts, last))

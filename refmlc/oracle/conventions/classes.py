@@ -19,6 +19,7 @@ from refmlc.oracle.setting import Setting
 from refmlc.oracle.values import Value, leaves, numbers, rows
 
 BOTH = "y_true", "y_pred"
+UNION = "sorted({*y_true, *y_pred})"
 
 
 def _seen(call: Call, names: tuple[str, ...], weightless: bool = False) -> list[float]:
@@ -60,32 +61,42 @@ def label_sets(setting: Setting) -> Iterator[Family]:
         return
     family = []
 
-    def add(name: str, summary: str, choose: Callable[[Call], list[float]], remedy: str) -> None:
+    def add(name: str, summary: str, choose: Callable[[Call], list[float]], labels: str) -> None:
+        remedy = "recall(average='macro'), with " * balanced + f"labels={labels}"
         family.append(Convention(name, summary, partial(_over, choose), remedy))
 
-    listing = "recall with average='macro' and labels=" if balanced else "labels="
     listed, single = bool(setting.labels), setting.task != "multilabel"
     per_class = "average" in entry.parameters and average is None and single and not listed
     if average == "macro" or per_class:
         summary = "only the classes in y_true count; one that is only predicted is left out"
-        add("true-classes-only", summary, partial(_seen, names=BOTH[:1]), "labels=, from y_true")
+        add(
+            "true-classes-only",
+            summary,
+            partial(_seen, names=BOTH[:1]),
+            "sorted({*y_true})" if single else "(the columns with a 1 in y_true)",
+        )
     if average == "macro" and (listed or not single):
         summary = "a label that is absent from both y_true and y_pred is left out"
-        add("absent-classes-left-out", summary, partial(_seen, names=BOTH), "labels=, without it")
+        add("absent-classes-left-out", summary, partial(_seen, names=BOTH), "(those that occur)")
     if balanced:
         summary = "a class that is only predicted counts too"
-        add("predicted-classes-count", summary, partial(_seen, names=BOTH), listing + "both")
+        add("predicted-classes-count", summary, partial(_seen, names=BOTH), UNION)
     if single and not listed and not setting.signed:
         summary = "every class from 0 to the largest counts, even one that is absent"
-        add("absent-classes-count", summary, _up_to_largest, listing + "range(largest + 1)")
+        add("absent-classes-count", summary, _up_to_largest, "range(max(y_true + y_pred) + 1)")
     if setting.task == "binary" and not listed:
         summary = "both classes count, even if one is absent"
-        add("absent-classes-count", summary, lambda _: setting.pair, listing + str(setting.pair))
+        add("absent-classes-count", summary, lambda _: setting.pair, str(setting.pair))
     if single and not listed and setting.weighted:
         summary = "a class that occurs only in rows of weight 0 still counts"
         for names in (BOTH, BOTH[:1]) if average == "macro" or balanced else (BOTH,):
             choose = partial(_seen, names=names, weightless=True)
-            add("weightless-rows-count", summary, choose, listing + "with that class")
+            add(
+                "weightless-rows-count",
+                summary,
+                choose,
+                UNION if names is BOTH else "sorted({*y_true})",
+            )
     yield family
 
 

@@ -1,6 +1,7 @@
 """What a report says: a headline and labelled lines, which every format then lays out."""
 
 import keyword
+import textwrap
 from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING
 
@@ -11,6 +12,7 @@ if TYPE_CHECKING:
 
 Section = tuple[str, list[str]]
 
+MOST_IN_A_TABLE = 80
 MOST_SHOWN = 12
 MOST_PASTED_CELLS = 200
 
@@ -37,7 +39,7 @@ def headline(report: "Report") -> str:
 def gist(report: "Report") -> str:
     """A few words for a table."""
     if report.stopped:
-        return f"stopped: {report.stopped}"
+        return textwrap.shorten(report.stopped, MOST_IN_A_TABLE, placeholder=" ...")
     if report.conventions:
         return ", ".join(report.conventions)
     if worst := report.worst_error:
