@@ -126,7 +126,7 @@ def _scalar_cases(setting: Setting) -> Iterator[Case]:
     kinds = setting.entry.kinds
     hunts = next(filter(None, map(SCALAR_FAULTS.get, kinds)), "a wrong formula")
     named = {",".join(f"{arg:g}" for arg in case.args): case for case in cases.exhaustive(setting)}
-    return (case._replace(name=name, hunts=hunts) for name, case in named.items())
+    return (case._replace(name=name or "defaults", hunts=hunts) for name, case in named.items())
 
 
 def _earns_its_room(setting: Setting, name: str, case: Case) -> bool:

@@ -237,7 +237,8 @@ def test_a_good_request_with_any_one_part_replaced_gets_one_reply(name, data):
     file = json.loads((ROOT / "spec" / "vectors" / f"{name}.json").read_bytes())
     vector = data.draw(st.sampled_from(file["vectors"]))
     args, options = vector["args"], vector["options"]
-    place = data.draw(st.sampled_from([*range(len(args)), *CATALOG[name].options]))
+    named = [*CATALOG[name].arguments[len(args) :], *CATALOG[name].options]
+    place = data.draw(st.sampled_from([*range(len(args)), *named]))
     holder = args if isinstance(place, int) else options
     while isinstance(place, int) and isinstance(holder[place], list) and data.draw(st.booleans()):
         holder, place = holder[place], 0
