@@ -2,6 +2,7 @@
 
 import io
 import os
+import runpy
 import sys
 
 import pytest
@@ -84,3 +85,10 @@ def test_ctrl_c_leaves_no_traceback(monkeypatch):
 
     monkeypatch.setattr(cli, "write_vectors", interrupted)
     assert cli.main(["vectors", "unused"]) == 130
+
+
+def test_the_package_runs_as_a_module(monkeypatch, capsys):
+    monkeypatch.setattr(sys, "argv", ["refmlc", "list"])
+    with pytest.raises(SystemExit) as raised:
+        runpy.run_module("refmlc", run_name="__main__")
+    assert raised.value.code == 0 and "sigmoid(z)" in capsys.readouterr().out

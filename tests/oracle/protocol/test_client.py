@@ -109,9 +109,9 @@ def test_a_claims_options_come_back_as_strict_json():
     learner = {"function": "fit_logistic", "solver": {"epochs": 3}}
     claim = {"function": "fit_one_vs_rest", "learner": learner}
     assert request_for(claim, ONE)["options"] == {"learner": learner}
-    command = after_handshake("", {"function": "apply_threshold", "threshold": 777})
+    command = after_handshake("", {"function": "fbeta_score", "beta": 777})
     with load_command(command.replace("777", "1e999")) as [only]:
-        assert only.answerer.options == {"threshold": "Infinity"}
+        assert only.answerer.options == {"beta": "Infinity"}
 
 
 def test_an_argument_is_sent_once_and_arity_leaves_it_out():
@@ -301,7 +301,7 @@ def test_a_signal_stops_the_run_and_the_program(capsys, tmp_path, name):
         status, text = run(capsys, after_handshake(script))
     finally:
         assert signal.signal(number, previous) is usual
-    assert status == 130 and "stopped: interrupted" in text
+    assert status == 130 and "interrupted; the verdict covers only the cases so far" in text
     assert not any(map(is_running, pids.read_text().split()))
 
 
