@@ -47,7 +47,8 @@ def checks(claims):
         waited(check, candidate, reference, seed=seed, **keywords)
         for candidate, reference, keywords in claims
     ]
-    return f"median {duration(statistics.median(times))}, slowest {duration(max(times))}, of {len(times)}"
+    median, slowest = duration(statistics.median(times)), duration(max(times))
+    return f"median {median}, slowest {slowest}, of {len(times)}"
 
 
 def collected(collection):
