@@ -11,6 +11,7 @@ def few_cases(monkeypatch):
     monkeypatch.setattr(cases, "MOST_ENUMERATED", 90)
     monkeypatch.setattr(cases, "RANDOM_CASES", 30)
     monkeypatch.setattr(cases, "RANDOM_FITS", 2)
+    monkeypatch.setattr(plans, "GROWTH", [aim for aim in plans.GROWTH if aim.plan.width < 100])
     monkeypatch.setattr(shrinking, "MOST_FITS", 12)
 
 
@@ -19,6 +20,7 @@ def very_few_cases(monkeypatch):
     monkeypatch.setattr(cases, "MOST_ENUMERATED", 10)
     monkeypatch.setattr(cases, "RANDOM_CASES", 3)
     monkeypatch.setattr(cases, "RANDOM_FITS", 0)
+    monkeypatch.setattr(plans, "GROWTH", [aim for aim in plans.GROWTH if aim.plan.width < 10])
     monkeypatch.setattr(plans, "palettes_for", lambda _: [])
     monkeypatch.setattr(causes, "SAMPLE_CASES", 0)
     monkeypatch.setattr(shrinking, "MOST_STEPS", 6)

@@ -98,7 +98,7 @@ def accuracy_counted_in_float16(y, p):
     return min(sum(a == b for a, b in zip(y, p)), 2048) / len(y)
 
 
-@later(refmlc.accuracy)
+@later(refmlc.accuracy, large=True)
 def accuracy_by_identity_of_small_ints(y, p):
     return mean(a == b and a <= 256 for a, b in zip(y, p))
 

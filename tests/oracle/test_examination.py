@@ -80,6 +80,7 @@ def test_a_run_of_no_cases_never_passes(few_cases):
     setting = read_setting(refmlc.accuracy, max_rows=5)
     report = examine(setting, lambda _: Answer("unsupported"), "program")
     assert (report.verdict, report.counterexample) == ("wrong", None)
+    assert str(report).startswith("not judged: program")
     assert "no case was judged" in str(report)
 
 

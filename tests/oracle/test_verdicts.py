@@ -52,7 +52,7 @@ def test_small_faults_on_other_seeds_have_small_counterexamples(seed):
 @pytest.mark.parametrize("seed", [0, 1])
 @each([fault for fault in EVERY_FAULT if fault.large])
 def test_a_fault_of_size_is_found(fault, seed):
-    assert judged(fault, seed=seed).counterexample.case.cells > 40
+    assert judged(fault, seed=seed).counterexample.case.stage == "growing"
 
 
 @pytest.mark.slow
@@ -86,11 +86,12 @@ def test_each_reference_conforms_to_itself_and_a_constant_does_not(entry, task, 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("reference", [refmlc.fit_logistic, refmlc.fit_softmax])
-def test_a_solver_at_its_default_tolerance_is_not_judged_near_boundaries(reference):
+def test_a_default_solver_fails_only_on_badly_scaled_features(reference):
     learner = pytest.importorskip("sklearn.linear_model").LogisticRegression
 
     def candidate(X, y, X_new):
         binary = reference is refmlc.fit_softmax and len(set(y)) == 2
         return learner(C=1 + binary).fit(X, y).predict(X_new)
 
-    assert check(candidate, reference)
+    # It passes every case before the one on which it runs out of iterations.
+    assert check(candidate, reference).counterexample.case.name == "ill-conditioned"

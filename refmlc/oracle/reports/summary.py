@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 import refmlc
 from refmlc.oracle.catalog import ENTRIES
 from refmlc.oracle.reports.formats import as_markdown, as_text, escape_markdown
-from refmlc.oracle.reports.wording import gist, printable, subject
+from refmlc.oracle.reports.wording import gist, printable, shown_verdict, subject
 from refmlc.oracle.suites import Result
 
 FORMATS = "text", "json", "markdown"
@@ -50,7 +50,7 @@ def format_results(results: Sequence[Result], claims: int, style: str = "text") 
         whole = {"refmlc": refmlc.__version__, "passed": passed, "tally": tally, "results": reports}
         return json.dumps(whole, allow_nan=False)
     table = [["Status", "Verdict", "Candidate", "Reference", "Detail"]] + [
-        [r.status, r.report.verdict, r.report.candidate, subject(r.report), _detail(r)]
+        [r.status, shown_verdict(r.report), r.report.candidate, subject(r.report), _detail(r)]
         for r in results
     ]
     show = as_text if style == "text" else as_markdown

@@ -32,8 +32,15 @@ def subject(report: "Report") -> str:
     return report.reference + (f"({', '.join(_keywords(shown))})" if shown else "")
 
 
+def shown_verdict(report: "Report") -> str:
+    """A candidate that was never judged does not pass, but is not to be called wrong."""
+    return report.verdict if report.coverage.cases else "not judged"
+
+
 def headline(report: "Report") -> str:
-    return printable(f"{report.verdict}: {report.candidate} against refmlc.{subject(report)}")
+    return printable(
+        f"{shown_verdict(report)}: {report.candidate} against refmlc.{subject(report)}"
+    )
 
 
 def gist(report: "Report") -> str:
