@@ -123,7 +123,9 @@ def log1p(x: Decimal) -> Decimal:
     square, power, series, order = u * u, u, u, 3
     while (longer := series + (power := power * square) / order) != series:
         series, order = longer, order + 2
-    return _remembered(Decimal.ln, str(head), decimal.getcontext().prec) + 2 * series
+    tens, digits = head.adjusted(), decimal.getcontext().prec
+    leading = _remembered(Decimal.ln, str(head.scaleb(-tens)), digits)
+    return tens * _remembered(Decimal.ln, "10", digits) + leading + 2 * series
 
 
 def log_ratio(numerator: int, denominator: int) -> Decimal:

@@ -73,14 +73,14 @@ def auroc(
     area = Measure("auroc", roc_area, cause, read_zero_division(zero_division))
     read_choice(average, "average", AVERAGES)
     read_choice(multi_class, "multi_class", ("ovr", "ovo", None))
-    data = _read_scores(y_true, y_score, labels, pos_label, sample_weight)
+    data = read_scores(y_true, y_score, labels, pos_label, sample_weight)
     if multi_class == "ovo" and isinstance(data, LabelScores):
         raise InputError("multi_class is 'ovo', which needs one label a row, but y_true has rows")
     if multi_class and isinstance(data, ClassScores):
         average = "macro" if average == "binary" else average
         if multi_class == "ovo":
             return _over_pairs(area, data, average)
-    return _averaged_area(area, data, average, labels, pos_label)
+    return averaged_area(area, data, average, labels, pos_label)
 
 
 @Typed[Area]()
@@ -105,26 +105,28 @@ def average_precision(
     cause = "y_true has no positives"
     area = Measure("average_precision", precision_steps, cause, read_zero_division(zero_division))
     read_choice(average, "average", AVERAGES)
-    data = _read_scores(y_true, y_score, labels, pos_label, sample_weight)
-    return _averaged_area(area, data, average, labels, pos_label)
+    data = read_scores(y_true, y_score, labels, pos_label, sample_weight)
+    return averaged_area(area, data, average, labels, pos_label)
 
 
-def _read_scores(
+def read_scores(
     y_true: Data, y_score: Data, labels: Data | None, pos_label: object, sample_weight: Data | None
 ) -> BinaryScores | ClassScores | LabelScores:
+    """Truth and scores of whichever task they are for."""
     true = read_sequence(y_true, "y_true")
     if holds_rows(true):
         return read_label_scores(true, y_score, sample_weight)
     return read_single_label_scores(true, y_score, labels, pos_label, sample_weight)
 
 
-def _averaged_area(
+def averaged_area(
     area: Measure[Sweep],
     data: BinaryScores | ClassScores | LabelScores,
     average: Average | None,
     labels: Data | None,
     pos_label: object,
 ) -> Averaged:
+    """The area of the positive class, or its average over the labels or the rows."""
     if average == "samples" and not isinstance(data, LabelScores):
         raise InputError("average is 'samples', which needs multi-label rows of 0/1")
     if isinstance(data, BinaryScores):  # One column of scores: every average of it is itself.

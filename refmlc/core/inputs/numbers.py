@@ -146,6 +146,8 @@ def common_scale(numbers: Sequence[Real]) -> tuple[list[int], int]:
     >>> common_scale([Fraction(1, 3), 0.5, 2])
     ([2, 3, 12], 6)
     """
+    if all_of_type(numbers, int):
+        return list(cast("Sequence[int]", numbers)), 1
     if all_of_type(numbers, float):
         # The float nearest to 0 has the finest last bit.
         floats = cast("Sequence[float]", numbers)

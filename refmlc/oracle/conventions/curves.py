@@ -168,10 +168,10 @@ def _with_area(area: Area, _: Model, call: Call) -> Value:
     true, scores, labels, weights = (
         cast(Data, given(name)) for name in ("y_true", "y_score", "labels", "sample_weight")
     )
-    data = areas._read_scores(true, scores, labels, given("pos_label"), weights)
+    data = areas.read_scores(true, scores, labels, given("pos_label"), weights)
     measure = Measure("average_precision", formula, "there are no positives", substitute(call))
     average = cast(Average, given("average", "binary"))
-    return areas._averaged_area(measure, data, average, labels, given("pos_label")).rounded()
+    return areas.averaged_area(measure, data, average, labels, given("pos_label")).rounded()
 
 
 def precision_areas(setting: Setting) -> Iterator[Family]:
