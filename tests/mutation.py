@@ -52,7 +52,7 @@ TESTS = [
     *("spec", "--ignore=spec/certificates.md", "--ignore=spec/conventions.md"),
     *("tests/linear/test_models.py", "--ignore-glob=*/test_peers.py"),
 ]
-RUN_ON_IMPORT = ("def rate(", "def rounded_once(")
+RUN_ON_IMPORT = ("def rate(", "def rounded_once(", "def __call__(self, metric")
 MEMORY = 2 << 30
 # Any other exit, such as a fault in this file, stops the run and so never counts as a kill.
 OUTCOMES = {0: "survived", 10: "killed", -signal.SIGPROF: "timed out"}
@@ -183,7 +183,8 @@ def try_from_import(mutant):
     with tempfile.TemporaryDirectory() as scratch:
         copy_project(Path(), scratch)
         lines = mutant.path.read_text().split("\n")
-        lines[mutant.function.start - 1 : mutant.function.stop - 1] = [mutant.mutated]
+        first, stop = mutant.function.start - 1, mutant.function.stop - 1
+        lines[first:stop] = [textwrap.indent(mutant.mutated, lines[first].partition("def")[0])]
         (scratch / mutant.path).write_text("\n".join(lines))
         commands = [  # The quickest first.
             [sys.executable, "-c", "import refmlc"],

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from refmlc import error_rate, flip_labels, generalization_error, importance_weights
+from refmlc import error_rate, fit_logistic, flip_labels, generalization_error, importance_weights
 from tests.drawing import classes, columns, positive, total
 
 signs = st.sampled_from([-1, 1])
@@ -60,3 +60,8 @@ def test_importance_weights_turn_training_error_into_test_error(data):
     estimate = error_rate.exact(y, map(classifier, x), sample_weight=reweighted)
     assert sum(reweighted) == 1
     assert estimate == generalization_error.exact(classifier, zip(x, y, test))
+
+
+def test_a_fitted_model_is_a_classifier():
+    model = fit_logistic([[-1], [1]], [0, 1])
+    assert generalization_error(model, [([-2], 0, 0.5), ([2], 0, 0.125), ([3], 1, 0.375)]) == 0.125

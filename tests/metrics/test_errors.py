@@ -12,7 +12,7 @@ from tests.refusals import assert_refused, refusals
     accuracy([0], [0, 1])  ->  y_true has length 1 but y_pred has length 2
     accuracy([0, 1], [0, 0.7])  ->  y_pred[1] is 0.7 … score … apply_threshold
     accuracy([0, nan], [0, 1])  ->  y_true[1] is missing (NaN)
-    accuracy([0], [[0]])  ->  y_pred has rows but y_true is a flat list … argmax
+    accuracy([0], [[0]])  ->  y_pred has rows but y_true is a flat list … scores or one-hot rows
     accuracy([[0]], [0])  ->  y_true has rows but y_pred is a flat list
     accuracy([0, 1], ["a", "b"])  ->  the labels in y_true and y_pred cannot be compared
     accuracy([0], [0], sample_weight=[-1])  ->  sample_weight[0] is -1
@@ -24,11 +24,11 @@ from tests.refusals import assert_refused, refusals
     expected_cost([0], [1], [[0]])  ->  cost_matrix has 1 col … 2 labels … labels=
     expected_cost([0], [1], [[0]], labels=[0])  ->  labels lacks [1]
     confusion_matrix([0], [0], normalize="rows")  ->  normalize is 'rows' … 'true', 'pred', 'all'
-    confusion_matrix([0], [0], labels=range(10_001))  ->  there are 10,001 … 10,000 … label_counts
+    confusion_matrix([0], [0], labels=range(10_001))  ->  there are 10,001 … 10,000; choose some
     cohen_kappa([0], [0], weights="cubic")  ->  weights is 'cubic' … 'linear', 'quadratic'
     precision([1, 2], [1, 2])  ->  the labels are [1, 2] … pos_label=
     precision([0, 1], [0, 2])  ->  average is 'binary' … 3 classes; choose 'micro', 'macro'
-    precision([[0]], [[0]])  ->  average is 'binary' … hold rows; … 'samples' for rows
+    precision([[0]], [[0]])  ->  average is 'binary' … hold rows; … None, or 'samples' for
     precision([0], [0], average="mean")  ->  average is 'mean' … 'macro'
     precision([0], [0], average="samples")  ->  average is 'samples' … multi-label rows
     precision([[0]], [[0]], average=None, labels=[1])  ->  labels[0] is 1 … from 0 to 0
@@ -67,9 +67,10 @@ from tests.refusals import assert_refused, refusals
     log_loss([0, 1], [[1], [1]])  ->  y_prob is one column … flatten
     log_loss([0, 1], [[1, 0]])  ->  y_true has length 2 but y_prob has length 1
     log_loss([0, 1], [[1, 0, 0]] * 2)  ->  y_prob has 3 columns … labels=
-    log_loss([[0, 1]], [[0, 1]])  ->  y_true has rows, but this takes one label a row; … argmax
+    log_loss([[0, 1]], [[0, 1]])  ->  y_true has rows, but … one label a row; flatten … argmax
     log_loss([0], [0], labels=[0, 1, 2])  ->  labels has length 3, but one score a row needs two
     brier_score([0, 2], [0, 1], labels=[0, 1])  ->  labels lacks [2]
+    brier_score([0], [0, 1])  ->  y_true has length 1 but y_prob has length 2
     brier_score([0], [])  ->  y_prob is empty
     hinge_loss([0], [nan])  ->  y_score[0] is missing
     top_k_accuracy([0], [[0, 1]], k=0)  ->  k is 0 … at least 1
@@ -144,7 +145,7 @@ def test_bad_input_is_refused(call, words):
     ranking_average_precision([[0]], [[0]])  ->  ranking_average_precision is … 0: it has no true
     ndcg([[1], [0]], [[0], [0]])  ->  ndcg is 0/0 for row 1: it has no true label
     by_group(recall, [1, 0], [1, 0], ["a", "b"])  ->  in the rows of group 'b', recall is 0/0
-    equal_opportunity_gap([1, 0], [1, 0], ["a", "b"])  ->  recall is 0/0 for group 'b':
+    equal_opportunity_gap([1, 0], [1, 0], ["a", "b"])  ->  recall is … group 'b': y_true has
     worst_group_balanced_error([1], [1], ["a"])  ->  false_positive_rate is 0/0 for group 'a':
     demographic_parity_ratio([1], [0], ["a"])  ->  the ratio of selection_rate … in every group
 """)
@@ -153,7 +154,7 @@ def test_an_undefined_value_names_its_cause(call, words):
 
 
 def test_an_irrational_root_has_no_exact_value():
-    with pytest.raises(ValueError, match="irrational"):
+    with pytest.raises(ValueError, match=r"^this root is irrational, so no Fraction holds it"):
         matthews_correlation.exact([1, 1, 0, 0], [1, 0, 0, 0])
 
 

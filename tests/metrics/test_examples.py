@@ -92,6 +92,11 @@ def test_the_list_of_areas_of_one_column_has_one_item():
     assert refmlc.auroc([0, 1, 1], [1, 0, 2], average=None) == [1 / 2]
 
 
+def test_thousands_of_tied_rows_are_swept_like_a_few():
+    curve = refmlc.roc_curve([1, 1, 0, 1, 0] * 500, [2, 2, 2, 1, 0] * 500)
+    assert curve == ([0, 1 / 2, 1 / 2, 1], [0, 2 / 3, 1, 1], [math.inf, 2, 1, 0])
+
+
 def test_the_best_f1_is_at_the_highest_of_equal_thresholds():
     # F1 is 2/3, 2/4, 2/5 and 4/6.
     assert refmlc.best_threshold([1, 0, 0, 1], [4, 3, 2, 1], criterion="f1") == 4
@@ -123,6 +128,12 @@ def test_top_k_takes_two_by_default():
 
 def test_a_row_without_true_labels_has_no_depth():
     assert refmlc.coverage_error([[0, 0], [0, 1]], [[2, 1]] * 2) == (0 + 2) / 2
+
+
+def test_ndcg_works_its_discounts_out_again_when_the_digits_double(monkeypatch):
+    monkeypatch.setattr("refmlc.core.transcendental.FIRST_DIGITS", 12)
+    second_of_37 = refmlc.ndcg([[0] * 35 + [1, 0]], [range(37)])
+    assert second_of_37 == 0.6309297535714574371  # log 2 / log 3
 
 
 def test_a_group_sums_the_weights_of_its_cells():

@@ -45,6 +45,13 @@ def test_pos_label_stands_for_1_in_groups(metric):
     assert renamed == metric(TRUE, PREDICTED, GROUPS)
 
 
+def test_one_score_a_row_is_for_pos_label_or_else_the_second_of_labels():
+    score = partial(refmlc.brier_score, named(TRUE), CHANCES)
+    expected = refmlc.brier_score(TRUE, CHANCES)
+    assert score(labels=["spam", "ham"]) == expected
+    assert score(labels=["ham", "spam"], pos_label="ham") == expected
+
+
 @each("auroc average_precision reliability_curve calibration_error")
 def test_pos_label_picks_one_of_two_columns(metric):
     rows = [[p, 1 - p] for p in CHANCES]
@@ -76,6 +83,9 @@ def test_labels_picks_the_columns_of_each_row():
     [
         refmlc.label_counts,
         refmlc.cohen_kappa,
+        lambda *data, **options: refmlc.classification_report(*data, **options, zero_division=0)[
+            1:
+        ],
         partial(refmlc.expected_cost, cost_matrix=[[0, 1, 2], [3, 0, 4], [5, 6, 0]]),
         partial(refmlc.recall, average=None, zero_division=0),
         partial(fbeta_score, average=None),
@@ -110,6 +120,11 @@ def test_a_weight_repeats_a_prediction(metric):
 def test_a_weight_repeats_a_row_of_scores(metric):
     weighted = metric(CLASSES, ROWS, sample_weight=[1, 3, 1, 1, 1])
     assert weighted == metric([*CLASSES, 1, 1], [*ROWS, ROWS[1], ROWS[1]])
+
+
+def test_a_class_of_weight_0_needs_no_column():
+    score = refmlc.brier_score([*CLASSES, 7], [*ROWS, ROWS[0]], sample_weight=[1] * 5 + [0])
+    assert score == refmlc.brier_score(CLASSES, ROWS)
 
 
 def test_a_group_of_weight_0_is_left_out():
@@ -166,3 +181,8 @@ def test_zero_division_is_checked_even_where_it_is_not_needed(metric):
 
 def test_ndcg_leaves_out_rows_without_a_true_label():
     assert refmlc.ndcg([[0, 0], [1, 0], [0, 1]], [[1, 0]] * 3, k=1, zero_division=NAN) == 1 / 2
+
+
+def test_one_vs_one_leaves_out_the_pairs_of_absent_classes():
+    rows, options = [[2, 1, 0, 0], [1, 0, 0, 0]], {"labels": range(4), "zero_division": NAN}
+    assert refmlc.auroc([0, 1], rows, multi_class="ovo", **options) == (1 + 0) / 2
