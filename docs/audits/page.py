@@ -124,11 +124,12 @@ def matrix(audits, results):
 
 def reproduction(session):
     """A doctest as a script, with each output as a comment."""
-    lines = []
+    imports, lines = ["import refmlc"], []
     for example in doctest.DocTestParser().get_examples(session):
         output = (example.exc_msg or example.want).strip()
-        lines += [example.source.rstrip(), *[f"# {output}"] * bool(output)]
-    return "\n".join(["```python", "import refmlc", *lines, "```"])
+        part = imports if example.source.startswith(("import ", "from ")) else lines
+        part += [example.source.rstrip(), *[f"# {output}"] * bool(output)]
+    return "\n".join(["```python", *imports, "", *lines, "```"])
 
 
 def faults(results):
