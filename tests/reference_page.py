@@ -71,7 +71,7 @@ def members(kind):
     elif dataclasses.is_dataclass(kind):
         names = [field.name for field in dataclasses.fields(kind)]
     else:
-        names = getattr(kind, "_fields", vars(kind).get("__annotations__", ()))
+        names = getattr(kind, "_fields", inspect.get_annotations(kind))
     return ", ".join(f"`{name}`" for name in names if not name.startswith("_"))
 
 

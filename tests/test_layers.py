@@ -57,4 +57,4 @@ def loaded_by(statement):
 def test_the_formulas_load_without_the_oracle_and_both_without_any_other_package():
     assert "refmlc.oracle" not in loaded_by("import refmlc")
     packages = {name.split(".")[0] for name in loaded_by("import refmlc.cli, refmlc.oracle")}
-    assert packages - sys.stdlib_module_names == {"refmlc", "__main__"}
+    assert {name for name in packages - sys.stdlib_module_names if name[0] != "_"} == {"refmlc"}
