@@ -57,7 +57,7 @@ from tests.refusals import assert_refused, refusals
     auroc([0, 1], [0, 1], average="mean")  ->  average is 'mean'
     auroc([0, 1], [0, 1], average="samples")  ->  average is 'samples' … multi-label rows
     auroc([0, 1], [0, 1], multi_class="all")  ->  multi_class is 'all' … 'ovr', 'ovo'
-    auroc([0, 1, 2], [[0, 0, 0]] * 3)  ->  average is 'binary' … each class or label; … or None, or
+    auroc([0, 1, 2], [[0, 0, 0]] * 3)  ->  average is … or label; choose … or None, or
     auroc([[0, 1]], [[0, 1]])  ->  average is 'binary' … 'samples' for multi-label rows
     auroc([0, 1], [[0, 0]] * 2, multi_class="ovo", average=None)  ->  average is None … 'weighted'
     auroc([[0, 1]], [[0, 1]], multi_class="ovo")  ->  multi_class is 'ovo' … y_true has rows
