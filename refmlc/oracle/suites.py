@@ -68,8 +68,9 @@ def load_suite(path: str | Path) -> list[Claim]:
         with contextlib.redirect_stdout(sys.stderr):  # Standard output is for the results.
             runpy.run_path(str(path), run_name="__suite__")
     except (Exception, SystemExit) as error:
-        frames = traceback.extract_tb(error.__traceback__)
-        line = "".join([f", line {f.lineno}" for f in frames if f.filename == str(path)][-1:])
+        frames = traceback.walk_tb(error.__traceback__)
+        own = [number for frame, number in frames if frame.f_code.co_filename == str(path)]
+        line = f", line {own[-1]}" if own else ""
         raise InputError(f"{path}{line}: {type(error).__name__}: {error}") from None
     finally:
         _collected.reset(token)

@@ -86,5 +86,7 @@ def figure(value):
 
 def ratio(peer, ours, target=None):
     """The peer's time over ours, in bold where it misses its target."""
-    text = f"{figure(peer / ours)}×"
-    return f"**{text}** (target {figure(target)}×)" if target and peer / ours < target else text
+    gain = peer / ours
+    if not target or gain >= target:
+        return f"{figure(gain)}×"
+    return f"**{gain:.3g}×**" if figure(gain) == figure(target) else f"**{figure(gain)}×**"
