@@ -23,6 +23,7 @@ from refmlc.core.inputs import (
     Data,
     Label,
     common_scale,
+    picker,
     read_choice,
     read_label,
     read_whole,
@@ -65,11 +66,11 @@ def _bins(data: BinaryScores, n_bins: int) -> list[_Bin]:
     """The bins [0, 1/B], (1/B, 2/B], … that hold rows."""
     count = read_whole(n_bins, "n_bins", 1)
     order = sorted(data.weights.counted(range(len(data.scores))), key=data.scores.__getitem__)
-    chances, one = common_scale([data.scores[row] for row in order])
-    weights = data.weights.select(order)
+    in_order, weights = picker(order), data.weights.select(order)
+    chances, one = common_scale(in_order(data.scores))
     columns = (
         weights.each(),
-        weights.times([data.truth[row] for row in order]),
+        weights.times(in_order(data.truth)),
         weights.times(chances),
     )
     sizes, events, masses = map(list, columns)

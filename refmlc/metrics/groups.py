@@ -1,7 +1,7 @@
 """Metrics and counts on each group's rows alone."""
 
 import inspect
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from fractions import Fraction
 from typing import TypeVar
 
@@ -13,6 +13,7 @@ from refmlc.core.inputs import (
     Weights,
     column_classes,
     holds_rows,
+    picker,
     positive_label,
     read_callable,
     read_groups,
@@ -67,10 +68,11 @@ def by_group(
         options["labels"] = _all_classes(true, predicted, weights)
     results = {}
     for group, rows in _members(groups, len(true), weights).items():
+        pick = picker(rows)
         if given:
-            options["sample_weight"] = _pick(given, rows)
+            options["sample_weight"] = list(pick(given))
         try:
-            results[group] = metric(_pick(true, rows), _pick(predicted, rows), **options)
+            results[group] = metric(list(pick(true)), list(pick(predicted)), **options)
         except (InputError, UndefinedError) as error:
             raise type(error)(f"in the rows of group {group!r}, {error}") from None
     return results
@@ -92,10 +94,6 @@ def _all_classes(true: Rows, predicted: Rows, weights: Weights) -> list[Label]:
         return joint_classes(*read_label_pair(true, predicted), weights)
     present = weights.classes(read_labels(true, "y_true"))
     return column_classes(present, None, len(read_sequence(predicted[0], "y_pred[0]")), "y_pred")
-
-
-def _pick(items: Sequence[Result], rows: list[int]) -> list[Result]:
-    return list(map(items.__getitem__, rows))
 
 
 def _reusable(option: object) -> object:

@@ -1,11 +1,11 @@
 """The one threshold sweep, which every curve and area is read from."""
 
 from collections.abc import Iterable, Sequence
-from itertools import accumulate, compress, repeat
+from itertools import accumulate, compress, islice, repeat
 from operator import ne, sub
 from typing import NamedTuple
 
-from refmlc.core.inputs import Real, Weights
+from refmlc.core.inputs import Real, Weights, picker
 
 _SAMPLE = 2000
 
@@ -38,20 +38,27 @@ class Sweep(NamedTuple):
 def sweep(truth: Sequence[int], scores: Sequence[Real], weights: Weights) -> Sweep:
     """Lower the threshold through the scores. Tied rows cross it together."""
     if len(scores) > _SAMPLE and len(set(scores[:_SAMPLE])) < 0.9 * _SAMPLE:
-        # Equal rows are one row with more weight, and counting them is quicker than sorting them.
-        merged = weights.tally(zip(truth, scores))
-        truth, scores = zip(*merged)
-        weights = Weights(list(merged.values()), weights.total)
+        truth, scores, weights = _merged(truth, scores, weights)
     order = sorted(weights.counted(range(len(scores))), key=scores.__getitem__, reverse=True)
-    ranked = [scores[row] for row in order]
-    ends_block = [*map(ne, ranked, ranked[1:]), True]
-    passed = weights.select(order)
-    tp = accumulate(passed.times([truth[row] for row in order]))
+    in_order, passed = picker(order), weights.select(order)
+    ranked = in_order(scores)
+    ends_block = [*map(ne, ranked, islice(ranked, 1, None)), True]
+    tp = accumulate(passed.times(in_order(truth)))
     return Sweep(
         list(compress(ranked, ends_block)),
         list(compress(tp, ends_block)),
         list(compress(accumulate(passed.each()), ends_block)),
     )
+
+
+def _merged(
+    truth: Sequence[int], scores: Sequence[Real], weights: Weights
+) -> tuple[list[int], list[Real], Weights]:
+    """Equal rows as one row with more weight. Counting many ties is quicker than sorting them."""
+    rows, positives = weights.tally(scores), weights.tally(scores, where=truth)
+    negatives = [weight - positives.get(score, 0) for score, weight in rows.items()]
+    merged = Weights([*positives.values(), *negatives], weights.total)
+    return [1] * len(positives) + [0] * len(rows), [*positives, *rows], merged
 
 
 def steps(running: list[int]) -> Iterable[int]:

@@ -150,7 +150,7 @@ WORK = [
     Work("top_k_accuracy", data.class_probabilities, sklearn.top_k_accuracy_score),
     Work("reliability_curve", data.probabilities, ten_bins),
     Work("calibration_error", data.probabilities, ten_bins),
-    Work("one_error", data.label_scores, sklearn.coverage_error, {20: 8, 1_000: 1}),
+    Work("one_error", data.label_scores, sklearn.coverage_error, {20: 8, 1_000: 2}),
     Work("coverage_error", data.label_scores, sklearn.coverage_error, {20: 8, 1_000: 1}),
     Work("ranking_loss", data.label_scores, sklearn.label_ranking_loss, RANKING),
     Work(

@@ -2,11 +2,11 @@
 
 import math
 import reprlib
-from collections.abc import Iterable, Mapping, Sequence, Set, Sized
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set, Sized
 from enum import Enum
 from functools import reduce
 from itertools import islice
-from operator import countOf, iadd, length_hint
+from operator import countOf, iadd, itemgetter, length_hint
 from typing import Protocol, Self, TypeVar, cast
 
 from refmlc.core.errors import InputError
@@ -117,6 +117,13 @@ def all_of_type(items: Sequence[object], kind: type) -> bool:
 def flattened(rows: Iterable[Iterable[Item]]) -> list[Item]:
     """Rows joined into one flat list."""
     return reduce(iadd, rows, [])
+
+
+def picker(rows: Sequence[int]) -> Callable[[Sequence[Item]], Sequence[Item]]:
+    """A function that gives the items at these positions."""
+    if len(rows) < 2:  # itemgetter gives a tuple only for two or more.
+        return lambda items: [items[row] for row in rows]
+    return itemgetter(*rows)
 
 
 def in_rows(cells: Cells, width: int) -> list[Cells]:

@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeVar
 from refmlc.core.errors import InputError
 from refmlc.core.inputs.labels import Label, Labels
 from refmlc.core.inputs.numbers import NON_NEGATIVE, common_scale, read_numbers
-from refmlc.core.inputs.sequences import Item, require_same_length
+from refmlc.core.inputs.sequences import Item, picker, require_same_length
 
 Key = TypeVar("Key", bound=Hashable)
 
@@ -76,7 +76,7 @@ class Weights(NamedTuple):
         """The weights of some of the rows."""
         if self.scaled is None:
             return Weights(None, len(rows))
-        scaled = [self.scaled[row] for row in rows]
+        scaled = list(picker(rows)(self.scaled))
         return Weights(scaled, sum(scaled), self.scale)
 
 
