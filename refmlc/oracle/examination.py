@@ -102,7 +102,8 @@ def _while_quick(trial: Trial) -> Iterator[Case]:
                 return
         before = trial.seconds
         yield case
-        if case.rows > 4 * latest[0]:  # A smaller step would measure noise.
+        # A smaller step would measure noise, and a case that was left out measures nothing.
+        if case.rows > 4 * latest[0] and trial.seconds > before:
             earlier, latest, timed = latest, (case.rows, trial.seconds - before), case
 
 

@@ -48,6 +48,7 @@ def test_growth_reaches_the_stated_sizes():
     [
         (lambda rows: 1e-6 * rows, 5000, False),
         (lambda rows: 1e-7 * rows**2, 2503, False),
+        (lambda rows: 1e-7 * rows**2 * (rows != 613), 2503, False),  # As if that were left out.
         (lambda rows: 1e-3 * rows, 2503, True),
     ],
 )
