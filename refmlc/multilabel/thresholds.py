@@ -21,6 +21,7 @@ from refmlc.core.inputs import (
 )
 from refmlc.core.inputs.sequences import is_collection
 from refmlc.metrics.curves import best_threshold
+from refmlc.metrics.scored import read_label_scores
 from refmlc.metrics.sweep import sweep
 
 
@@ -41,9 +42,7 @@ def per_label_thresholds(
 
     Spec: multilabel.md#per_label_thresholds
     """
-    true, scores = read_indicators(y_true, "y_true"), read_matrix(y_score, "y_score", SCORE)
-    true.require_shape(len(scores.rows), scores.width, "y_score")
-    weights = read_weights(sample_weight, true.height)
+    true, scores, weights = read_label_scores(y_true, y_score, sample_weight)
     best = partial(best_threshold.exact, criterion=criterion, cost_fp=cost_fp, cost_fn=cost_fn)
     thresholds: list[Value] = []
     for label in range(true.width):
