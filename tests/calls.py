@@ -9,9 +9,9 @@ import pytest
 from refmlc import InputError, UndefinedError
 from refmlc.oracle.cases import aimed
 from refmlc.oracle.catalog import REFERENCES
+from refmlc.oracle.keywords.reading import read_setting
 from refmlc.oracle.reference import FitReference, Reference
-from refmlc.oracle.setting import read_setting
-from refmlc.oracle.values import leaves
+from refmlc.oracle.reference.values import leaves
 
 
 class Use(NamedTuple):

@@ -9,7 +9,7 @@ import pytest
 import refmlc
 from refmlc.core.inputs import arrays
 from refmlc.oracle.reference import Holds
-from refmlc.oracle.values import leaves
+from refmlc.oracle.reference.values import leaves
 from tests.calls import USES, each, example, flatten
 
 LABELS = Holds.TRUTH, Holds.PREDICTIONS

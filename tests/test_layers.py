@@ -26,16 +26,12 @@ LAYERS = [
     "__main__",
 ]
 ORACLE_LAYERS = [
-    "values",
     "reference",
-    "margins",
     "cases",
-    "expectation",
     "conventions",
-    "forms",
     "catalog",
-    "setting",
-    "sampling",
+    "keywords",
+    "hypothesis_cases",
     "calling",
     "judging",
     "reports",
@@ -48,7 +44,7 @@ ORACLE_LAYERS = [
     "__init__",
 ]
 """A check, in the order that it runs; then what is built on checks."""
-ON_REQUEST = {("hypothesis", "sampling"), ("pytest", "pytest_plugin")}
+ON_REQUEST = {("hypothesis", "hypothesis_cases"), ("pytest", "pytest_plugin")}
 """Other packages, each with the one module that loads it for users who ask."""
 MODULES = {
     ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"): path

@@ -11,7 +11,7 @@ from page import REFUSALS, library_page
 from running import HERE, LIBRARIES, refresh, stored
 
 from refmlc.oracle.catalog import find_reference
-from refmlc.oracle.reference import Holds, Result
+from refmlc.oracle.reference import Holds, Returns
 
 RECORD = HERE.parents[1] / "refmlc" / "oracle" / "explain" / "audited.json"
 ONE_CALL = re.compile(r"[\w.]+\(.*\)|eval_metric='[\w@]+'")
@@ -40,7 +40,7 @@ def is_a_plain_number(result):
     return (
         result["verdict"] != "wrong"
         and ONE_CALL.fullmatch(result["candidate"])
-        and reference.result is Result.NUMBER
+        and reference.returns is Returns.NUMBER
         and reference.arguments[0].holds is Holds.TRUTH
         and options.get("average", "binary") is not None
         and "zero_division" not in options

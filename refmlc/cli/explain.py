@@ -30,11 +30,11 @@ from refmlc.oracle.explain.search import USUAL_WORK, Question
 from refmlc.oracle.explain.table import MOST_BYTES, header_names, read_text
 from refmlc.oracle.reference import Reference
 from refmlc.oracle.reference.option import LABELS, POSITIVE_LABEL
+from refmlc.oracle.reference.values import literal, to_json
 from refmlc.oracle.reports.formats import escape_markdown
 from refmlc.oracle.reports.progress import ProgressLine
 from refmlc.oracle.reports.wording import printable
 from refmlc.oracle.suites.summary import Table, markdown_table, text_table
-from refmlc.oracle.values import literal, to_json
 
 MOST_NAMED = 12
 OWN_FLAGS = {LABELS.name: "--labels", POSITIVE_LABEL.name: "--positive"}

@@ -8,24 +8,24 @@ from refmlc.core.errors import InputError
 from refmlc.core.inputs import read_choice, read_numbers
 from refmlc.oracle.calling.answers import Answerer
 from refmlc.oracle.calling.python import PythonCandidate, Reformable
-from refmlc.oracle.cases.forms import from_scores
+from refmlc.oracle.cases.as_given import from_scores
 from refmlc.oracle.cases.making import in_its_type
-from refmlc.oracle.expectation import expect
+from refmlc.oracle.judging.asking import Progress
 from refmlc.oracle.judging.comparison import compare
 from refmlc.oracle.judging.outcome import INTERRUPTED, Suggestion
 from refmlc.oracle.judging.passing import objection, read_allow
-from refmlc.oracle.judging.running import Progress
 from refmlc.oracle.judging.suggesting import better_form
 from refmlc.oracle.judging.verdict import cut_off, judge
+from refmlc.oracle.keywords.reading import keywords_among, read_setting
 from refmlc.oracle.reference import Case, Dtype, Setting, Task
 from refmlc.oracle.reference.case import Extra
+from refmlc.oracle.reference.expectation import expect
 from refmlc.oracle.reference.form import AnyMethod, Inputs, Predictions
+from refmlc.oracle.reference.values import literal, numbers
 from refmlc.oracle.reports.progress import ProgressLine
 from refmlc.oracle.reports.report import Report
 from refmlc.oracle.reports.subjects import describe
 from refmlc.oracle.reports.wording import MOST_SHOWN, printable
-from refmlc.oracle.setting import keywords_among, read_setting
-from refmlc.oracle.values import literal, numbers
 
 Function = Callable[..., object]
 

@@ -89,7 +89,7 @@ def test_bad_options_are_refused(options, message):
 
 
 def test_the_oracle_does_not_judge_what_a_tie_in_distance_could_change():
-    from refmlc.oracle.margins import clear_predictions
+    from refmlc.oracle.reference.margins import clear_predictions
 
     inputs = {"X": [[0], [1], [10], [11]], "Y": [[0], [0], [1], [1]], "k": 1}
     new = {"X_new": [[0.5], [5.5], [12]]}

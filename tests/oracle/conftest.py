@@ -4,7 +4,7 @@ import pytest
 
 from refmlc.oracle import cases
 from refmlc.oracle.cases import plans, shrinking
-from refmlc.oracle.judging import scopes, search
+from refmlc.oracle.judging import convention_search, scopes
 
 
 @pytest.fixture
@@ -24,7 +24,7 @@ def very_few_cases(monkeypatch):
     monkeypatch.setattr(cases, "RANDOM_FITS", 0)
     monkeypatch.setattr(plans, "GROWTH", [aim for aim in plans.GROWTH if aim.plan.width < 10])
     monkeypatch.setattr(plans, "palettes_for", lambda _: [])
-    monkeypatch.setattr(search, "MOST_CHANGES", 60)
+    monkeypatch.setattr(convention_search, "MOST_CHANGES", 60)
     monkeypatch.setattr(scopes, "FIRST_ISOLATED", 2)
     monkeypatch.setattr(scopes, "MOST_ISOLATED", 2)
     monkeypatch.setattr(shrinking, "MOST_STEPS", 6)
@@ -37,8 +37,8 @@ def plain_faults(few_cases, monkeypatch):
     monkeypatch.setattr(cases, "MOST_ENUMERATED", 20)
     monkeypatch.setattr(cases, "RANDOM_CASES", 20)
     monkeypatch.setattr(plans, "SKILLS", plans.SKILLS[::2])
-    monkeypatch.setattr(search, "WITNESSES", (6, 2))
-    monkeypatch.setattr(search, "SAMPLE", 10)
+    monkeypatch.setattr(convention_search, "WITNESSES", (6, 2))
+    monkeypatch.setattr(convention_search, "SAMPLE", 10)
     monkeypatch.setattr(scopes, "FIRST_ISOLATED", 5)
     monkeypatch.setattr(scopes, "MOST_ISOLATED", 8)
     monkeypatch.setattr(shrinking, "MOST_STEPS", 40)

@@ -15,7 +15,7 @@ import refmlc
 from refmlc import InputError
 from refmlc.oracle import SignatureError, Unsupported, assert_agrees, assert_conforms, check
 from refmlc.oracle.catalog import REFERENCES, UNCATALOGUED, find_reference
-from refmlc.oracle.values import leaves, to_value
+from refmlc.oracle.reference.values import leaves, to_value
 
 pytestmark = pytest.mark.usefixtures("few_cases")
 quick = functools.partial(check, max_rows=12)

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple, Protocol, runtime_checkable
 
 from refmlc.core.errors import InputError
 from refmlc.oracle.reference import Case
-from refmlc.oracle.values import Value, literal
+from refmlc.oracle.reference.values import Value, literal
 
 MOST_QUOTED = 300
 

@@ -4,9 +4,9 @@ from itertools import accumulate, groupby, pairwise
 from typing import NamedTuple
 
 from refmlc.oracle.calling.arrays import Arrays
-from refmlc.oracle.cases.forms import as_given, one_hot_places
+from refmlc.oracle.cases.as_given import as_given, one_hot_places
 from refmlc.oracle.reference import Case, Holds, Setting
-from refmlc.oracle.values import Value, copy, to_labels
+from refmlc.oracle.reference.values import Value, copy, to_labels
 
 MOST_WATCHED_CELLS = 64
 """Reading arrays back is slow, and code that writes over its input does so on small ones too."""

@@ -8,9 +8,9 @@ from refmlc.oracle.calling.drivers import Driver
 from refmlc.oracle.calling.feeding import Feeder
 from refmlc.oracle.calling.results import read_result, selected
 from refmlc.oracle.cases.properties import is_degenerate
-from refmlc.oracle.expectation import expect
 from refmlc.oracle.reference import Case, Setting
-from refmlc.oracle.values import leaves
+from refmlc.oracle.reference.expectation import expect
+from refmlc.oracle.reference.values import leaves
 
 MODERATE_SCORE = 5
 

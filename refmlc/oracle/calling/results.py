@@ -7,7 +7,7 @@ from refmlc.core.inputs import plain
 from refmlc.core.inputs.sequences import show
 from refmlc.oracle.calling.answers import CandidateError
 from refmlc.oracle.reference import Setting
-from refmlc.oracle.values import Value, numbers, rows, to_value
+from refmlc.oracle.reference.values import Value, numbers, rows, to_value
 
 
 def parts_of(result: object) -> Mapping[object, object]:

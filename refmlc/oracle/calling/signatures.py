@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from refmlc.core.errors import InputError
 from refmlc.oracle.calling.answers import Remark
+from refmlc.oracle.keywords.reading import possible_arities
 from refmlc.oracle.reference import Setting
-from refmlc.oracle.setting import possible_arities
 
 BAD_CALL = re.compile(r"positional argument|keyword(-only)? argument|takes (exactly|at|no) ")
 """How Python words a call that does not fit. It has no class of error for that."""

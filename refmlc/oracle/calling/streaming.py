@@ -23,7 +23,7 @@ from refmlc.oracle.calling.objects import (
 from refmlc.oracle.calling.signatures import Binding, signature_of
 from refmlc.oracle.reference import Case, Setting
 from refmlc.oracle.reference.stream import Step, Stream, steps_of
-from refmlc.oracle.values import to_value
+from refmlc.oracle.reference.values import to_value
 
 RESETS = "reset_state", "reset_states", "reset"
 MERGES = "merge_state", "merge"

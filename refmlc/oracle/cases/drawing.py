@@ -10,7 +10,7 @@ from refmlc.oracle.cases.palettes import FEW_LOGITS, PLAIN_LOGITS, UNIFORM
 from refmlc.oracle.cases.plan import Plan, needs_every_class
 from refmlc.oracle.reference import Holds, Setting
 from refmlc.oracle.reference.setting import another_label
-from refmlc.oracle.values import Value, numbers
+from refmlc.oracle.reference.values import Value, numbers
 
 RIGHT_SHARE = {"perfect": 1.0, "good": 0.85, "chance": 0.5, "bad": 0.2, "inverted": 0.0}
 POSITIVE_SHARE = {"rare": 0.15, "common": 0.97, "none": 0.0, "all": 1.0}

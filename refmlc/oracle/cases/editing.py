@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from refmlc.oracle.cases.drawing import distribution
 from refmlc.oracle.reference import Axis, Case, Holds, Setting
-from refmlc.oracle.values import Value, laid_out_like, leaves, numbers, rows
+from refmlc.oracle.reference.values import Value, laid_out_like, leaves, numbers, rows
 
 Item = TypeVar("Item")
 

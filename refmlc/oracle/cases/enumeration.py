@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from random import Random
 
 from refmlc.core.inputs import in_rows
-from refmlc.oracle.cases.forms import dressed
+from refmlc.oracle.cases.as_given import dressed
 from refmlc.oracle.cases.making import assembled
 from refmlc.oracle.cases.plan import needs_every_class
 from refmlc.oracle.reference import Axes, Case, Setting
 from refmlc.oracle.reference.kind import MEASURES
-from refmlc.oracle.values import Value
+from refmlc.oracle.reference.values import Value
 
 SMALL_SHAPES = (1, 1), (1, 2), (2, 1), (1, 3), (3, 1), (2, 2), (4, 1), (1, 4), (5, 1)
 SMALL_DISTRIBUTIONS: list[Value] = [[0.5, 0.25, 0.25], [0.25, 0.25, 0.5], [0.125, 0.5, 0.375]]

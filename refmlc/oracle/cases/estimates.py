@@ -2,7 +2,7 @@
 
 from refmlc.oracle.cases.drawing import Draw
 from refmlc.oracle.reference import Case, Holds, Kind, Option, Setting
-from refmlc.oracle.values import numbers
+from refmlc.oracle.reference.values import numbers
 
 MOST_COPIES = 1000
 SIZES = 10, 1000, 10**6, 10**10

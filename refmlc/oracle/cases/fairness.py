@@ -6,7 +6,7 @@ from itertools import compress
 from refmlc.oracle.reference import Case, FitReference, Holds, Setting
 from refmlc.oracle.reference.option import COSTS
 from refmlc.oracle.reference.padding import real_rows, without_padding
-from refmlc.oracle.values import numbers, rows
+from refmlc.oracle.reference.values import numbers, rows
 
 FINEST_EXACT_PART = 1024
 

@@ -8,7 +8,7 @@ from refmlc.oracle.cases import palettes
 from refmlc.oracle.cases.drawing import Draw
 from refmlc.oracle.cases.steering import fixed_thresholds
 from refmlc.oracle.reference import Axes, Holds, Kind, Setting
-from refmlc.oracle.values import Value, leaves, numbers
+from refmlc.oracle.reference.values import Value, leaves, numbers
 
 FLAT: Axes = ("rows",)
 TABLE: Axes = ("rows", "columns")

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from random import Random
 
+from refmlc.oracle.cases.as_given import dressed
 from refmlc.oracle.cases.drawing import Draw
 from refmlc.oracle.cases.fairness import is_fair
-from refmlc.oracle.cases.forms import dressed
 from refmlc.oracle.cases.padding import padded
 from refmlc.oracle.cases.plan import Aim, Plan
 from refmlc.oracle.reference import Case, Holds, Kind, Setting, Stage
 from refmlc.oracle.reference.kind import MEASURES
-from refmlc.oracle.values import Value, laid_out_like, leaves
+from refmlc.oracle.reference.values import Value, laid_out_like, leaves
 
 
 def assembled(setting: Setting, args: Sequence[Value], turn: int) -> Case:

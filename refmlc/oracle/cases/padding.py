@@ -7,7 +7,7 @@ from refmlc.oracle.cases.plan import Plan
 from refmlc.oracle.reference import Case, Setting
 from refmlc.oracle.reference.kind import TRUTHS
 from refmlc.oracle.reference.option import IGNORE_INDEX
-from refmlc.oracle.values import Value, leaves, numbers
+from refmlc.oracle.reference.values import Value, leaves, numbers
 
 FEW_ROWS = 40
 

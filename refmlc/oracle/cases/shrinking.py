@@ -19,7 +19,7 @@ from refmlc.oracle.cases.editing import (
 )
 from refmlc.oracle.cases.fairness import is_fair
 from refmlc.oracle.reference import Axis, Case, Holds, Setting
-from refmlc.oracle.values import Value, laid_out_like, leaves, rows
+from refmlc.oracle.reference.values import Value, laid_out_like, leaves, rows
 
 MOST_STEPS = 500
 MOST_FITS = 100

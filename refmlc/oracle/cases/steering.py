@@ -16,7 +16,7 @@ from refmlc.core.inputs import (
 )
 from refmlc.core.inputs.sequences import is_collection
 from refmlc.oracle.reference import Case, Holds, Option, Setting
-from refmlc.oracle.values import laid_out_like, leaves, numbers, rows, to_labels
+from refmlc.oracle.reference.values import laid_out_like, leaves, numbers, rows, to_labels
 
 SCORED = Holds.SCORES, Holds.PROBABILITIES
 NEAR_EDGE = 1e-6

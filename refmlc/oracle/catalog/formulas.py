@@ -5,9 +5,9 @@ import refmlc
 from refmlc.oracle.cases import fairness, kinds, steering
 from refmlc.oracle.catalog.shapes import ALL, BINARY, CLASSES, LABEL_SETS, LINEAR
 from refmlc.oracle.conventions import sets
-from refmlc.oracle.reference import Reference, Result, floors
+from refmlc.oracle.reference import Reference, Returns, floors
 
-LIST = Result.LIST
+LIST = Returns.LIST
 COEFFICIENTS = "weights", "intercept"
 
 # fmt: off

@@ -18,9 +18,9 @@ from refmlc.oracle.catalog.shapes import (
     SCORED,
 )
 from refmlc.oracle.conventions import sets
-from refmlc.oracle.reference import Reference, Result, floors
+from refmlc.oracle.reference import Reference, Returns, floors
 
-LIST, COUNTS, CURVE = Result.LIST, Result.COUNTS, Result.CURVE
+LIST, COUNTS, CURVE = Returns.LIST, Returns.COUNTS, Returns.CURVE
 FOUR = "tp", "fp", "fn", "tn"
 ENDS, TEST = refmlc.Interval._fields, refmlc.Significance._fields
 

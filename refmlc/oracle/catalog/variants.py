@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from refmlc.core.errors import InputError
 from refmlc.oracle.cases import kinds
-from refmlc.oracle.reference import Holds, Reference, Result
+from refmlc.oracle.reference import Holds, Reference, Returns
 from refmlc.oracle.reference.convention import Family, Layer
 from refmlc.oracle.reference.gradients import Gradient
 from refmlc.oracle.reference.kind import MEASURES
@@ -42,7 +42,7 @@ def _differentiated(reference: Reference) -> Reference:
             f"{refusal} takes no logits; write it as a refmlc.exact.formula of your own, and"
             f" pass like=refmlc.{reference.name}"
         )
-    elif reference.result is not Result.NUMBER:
+    elif reference.returns is not Returns.NUMBER:
         raise InputError(
             f"{refusal} gives a list; check the gradient of one item, against"
             f" `lambda y, z: refmlc.{reference.name}(z)[y]` with like=refmlc.cross_entropy"
@@ -53,7 +53,7 @@ def _differentiated(reference: Reference) -> Reference:
     return replace(
         reference,
         function=function,
-        result=Result.LIST,
+        returns=Returns.LIST,
         conventions=tuple(map(_without_remedies, linear)),
         is_gradient=True,
         adds_rows=False,

@@ -13,7 +13,6 @@ from refmlc.core.number import total
 from refmlc.oracle.conventions.averaging import Scored, averaged_area
 from refmlc.oracle.conventions.grids import even_grids, on_its_grid
 from refmlc.oracle.conventions.variations import Exact, exact, plain_mean, total_weight
-from refmlc.oracle.expectation import outcome_under
 from refmlc.oracle.reference import Setting
 from refmlc.oracle.reference.convention import (
     Call,
@@ -21,9 +20,10 @@ from refmlc.oracle.reference.convention import (
     Family,
     Layer,
     Model,
-    Outcome,
     Remedy,
+    Unrounded,
 )
+from refmlc.oracle.reference.expectation import unrounded_under
 
 
 class Point(NamedTuple):
@@ -83,13 +83,13 @@ def _at_levels(levels: list[float], points: list[Point]) -> Exact:
     return plain_mean(best[bisect_left(recalls, level)] for level in levels)
 
 
-def _with_area(area: Area, _: Model, call: Call) -> Outcome:
+def _with_area(area: Area, _: Model, call: Call) -> Unrounded:
     def formula(problem: Scored) -> Exact | None:
         if not (positives := problem.positives):
             return None
         negatives = total_weight(problem.sample_weight) - positives
         roc = Call(refmlc.roc_curve, {**problem._asdict(), "zero_division": 0}, exact=True)
-        fpr, tpr, _ = cast(list[list[Fraction]], outcome_under((), roc))
+        fpr, tpr, _ = cast(list[list[Fraction]], unrounded_under((), roc))
         return area([Point(t * positives, f * negatives) for f, t in zip(fpr[1:], tpr[1:])])
 
     return averaged_area(formula, on_its_grid(call))
@@ -98,7 +98,7 @@ def _with_area(area: Area, _: Model, call: Call) -> Outcome:
 def _by_rule(name: str, summary: str, rule: str) -> Convention:
     """The convention that is `precision_recall_area` with some rule."""
 
-    def vary(model: Model, call: Call) -> Outcome:
+    def vary(model: Model, call: Call) -> Unrounded:
         return model(call.of(refmlc.precision_recall_area).given(rule=rule))
 
     remedy = Remedy({"rule": repr(rule)}, call="refmlc.precision_recall_area({0})")

@@ -18,9 +18,9 @@ from refmlc.oracle.conventions.variations import (
     weighted_mean,
     weights_of,
 )
-from refmlc.oracle.expectation import outcome_under
-from refmlc.oracle.reference.convention import Call, Outcome
-from refmlc.oracle.values import numbers, rows
+from refmlc.oracle.reference.convention import Call, Unrounded
+from refmlc.oracle.reference.expectation import unrounded_under
+from refmlc.oracle.reference.values import numbers, rows
 
 Part = TypeVar("Part")
 
@@ -49,7 +49,7 @@ def label_counts(call: Call) -> list[Counts]:
     return [Counts(*four) for four in cast(list[Counts], _counted(call, refmlc.label_counts))]
 
 
-def averaged_rate(formula: Callable[[Counts], Exact | None], call: Call) -> Outcome:
+def averaged_rate(formula: Callable[[Counts], Exact | None], call: Call) -> Unrounded:
     """A formula on the four counts, which gives None for 0/0, with the call's average."""
     average = call.inputs.get("average", "binary")
     if average == "binary":
@@ -66,7 +66,7 @@ def averaged_rate(formula: Callable[[Counts], Exact | None], call: Call) -> Outc
     return _averaged(cache(formula), parts, call)
 
 
-def averaged_area(formula: Callable[[Scored], Exact | None], call: Call) -> Outcome:
+def averaged_area(formula: Callable[[Scored], Exact | None], call: Call) -> Unrounded:
     """A formula on binary truth and scores, which gives None for 0/0, with the call's average."""
     average, columns = call.inputs.get("average", "binary"), _scored_columns(call)
     if average == "samples":
@@ -91,7 +91,7 @@ def averaged_area(formula: Callable[[Scored], Exact | None], call: Call) -> Outc
 
 def _averaged(
     formula: Callable[[Part], Exact | None], parts: list[tuple[Part, Fraction]], call: Call
-) -> Outcome:
+) -> Unrounded:
     def value_of(part: Part) -> Exact:
         value = formula(part)
         return substitute(call, "a label or row has no value") if value is None else value
@@ -102,10 +102,12 @@ def _averaged(
     return weighted_mean(terms) if terms else substitute(call, "no label occurs in y_true")
 
 
-def _counted(call: Call, counter: Callable[..., object]) -> Outcome:
+def _counted(call: Call, counter: Callable[..., object]) -> Unrounded:
     choice = "pos_label" if call.inputs.get("average", "binary") == "binary" else "labels"
     names = {"y_true", "y_pred", "sample_weight", choice} & {*call.inputs}
-    return outcome_under((), Call(counter, {name: call.inputs[name] for name in names}, exact=True))
+    return unrounded_under(
+        (), Call(counter, {name: call.inputs[name] for name in names}, exact=True)
+    )
 
 
 def _counts_by_row(call: Call) -> Iterator[tuple[Counts, Fraction]]:

@@ -16,15 +16,15 @@ from refmlc.oracle.conventions.variations import (
     when,
 )
 from refmlc.oracle.reference import Setting
-from refmlc.oracle.reference.convention import Call, Convention, Family, Layer, Model, Outcome
-from refmlc.oracle.values import numbers, rows
+from refmlc.oracle.reference.convention import Call, Convention, Family, Layer, Model, Unrounded
+from refmlc.oracle.reference.values import numbers, rows
 
 
 def _has_even_bins(setting: Setting) -> bool:
     return setting.option("strategy") != "quantile"
 
 
-def _closed_on_the_left(setting: Setting, model: Model, call: Call) -> Outcome:
+def _closed_on_the_left(setting: Setting, model: Model, call: Call) -> Unrounded:
     """The reference, with each probability that is on an edge moved to the next float."""
     count = int(exact(setting.option("n_bins")))
 
@@ -49,7 +49,7 @@ def _edges(setting: Setting) -> Iterator[Convention]:
 BIN_EDGES = Family(Layer.FORMULA, _edges)
 
 
-def _certain_rows_apart(model: Model, call: Call) -> Outcome:
+def _certain_rows_apart(model: Model, call: Call) -> Unrounded:
     """The error of the rows of confidence 1 and that of the others, combined by the norm."""
     confidences = numbers(given := call.inputs["y_prob"])
     if is_table(given):
@@ -85,7 +85,7 @@ EXTRA_BIN = when(
 )
 
 
-def _of_the_top_class(model: Model, call: Call) -> Outcome:
+def _of_the_top_class(model: Model, call: Call) -> Unrounded:
     positive = positive_class(call)
     truth, given = numbers(call.inputs["y_true"]), numbers(call.inputs["y_prob"])
     right = [int((label == positive) == (p >= 0.5)) for label, p in zip(truth, given)]
@@ -93,7 +93,7 @@ def _of_the_top_class(model: Model, call: Call) -> Outcome:
     return model(plain.given(y_true=right, y_prob=[max(p, 1 - p) for p in given]))
 
 
-def _columns_reversed(model: Model, call: Call) -> Outcome:
+def _columns_reversed(model: Model, call: Call) -> Unrounded:
     table = rows(call.inputs["y_prob"])
     classes = column_classes(call, len(table[0]))
     return model(call.given(y_prob=[row[::-1] for row in table], labels=classes[::-1]))

@@ -18,10 +18,10 @@ from refmlc.oracle.reference.convention import (
     Family,
     Layer,
     Model,
-    Outcome,
     Remedy,
+    Unrounded,
 )
-from refmlc.oracle.values import leaves, literal, numbers, rows
+from refmlc.oracle.reference.values import leaves, literal, numbers, rows
 
 TRUTH, BOTH = ("y_true",), ("y_true", "y_pred")
 SOURCES = {TRUTH: "sorted({*y_true})", BOTH: "sorted({*y_true, *y_pred})"}
@@ -55,12 +55,12 @@ def _padded(choose: Choice, call: Call) -> list[float]:
     return [0, 1] if classes == [1] else [classes[0], classes[0] + 1]
 
 
-def _over(choose: Choice, model: Model, call: Call) -> Outcome:
+def _over(choose: Choice, model: Model, call: Call) -> Unrounded:
     labels = choose(call)
     return model(call.given(labels=labels)) if labels else substitute(call, "no label is left")
 
 
-def _as_macro_recall(choose: Choice, model: Model, call: Call) -> Outcome:
+def _as_macro_recall(choose: Choice, model: Model, call: Call) -> Unrounded:
     return _over(choose, model, call.of(refmlc.recall, "adjusted").given(average="macro"))
 
 
@@ -136,7 +136,7 @@ CLASSES = Family(Layer.CLASSES, _label_conventions)
 BALANCED_CLASSES = Family(Layer.CLASSES, _balanced_conventions)
 
 
-def _flattened(weightless: bool, model: Model, call: Call) -> Outcome:
+def _flattened(weightless: bool, model: Model, call: Call) -> Unrounded:
     if len(rows(call.inputs["y_true"])[0]) > 1:
         return model(call)
     tables = {*BOTH, "y_score"} & {*call.inputs}
@@ -159,7 +159,7 @@ def _one_column(setting: Setting) -> Iterator[Convention]:
 ONE_COLUMN = Family(Layer.DATA, _one_column)
 
 
-def _in_matrix_order(counts: Outcome) -> Outcome:
+def _in_matrix_order(counts: Unrounded) -> Unrounded:
     if is_table(counts):
         return list(map(_in_matrix_order, rows(counts)))
     tp, fp, fn, tn = numbers(counts)

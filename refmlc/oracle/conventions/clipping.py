@@ -18,7 +18,6 @@ from refmlc.oracle.conventions.variations import (
     total_weight,
     weights_of,
 )
-from refmlc.oracle.expectation import call_for, outcome_under
 from refmlc.oracle.reference import Setting
 from refmlc.oracle.reference.convention import (
     Call,
@@ -26,11 +25,12 @@ from refmlc.oracle.reference.convention import (
     Family,
     Layer,
     Model,
-    Outcome,
     Probe,
+    Unrounded,
     Variation,
 )
-from refmlc.oracle.values import Value, leaves, numbers, rows
+from refmlc.oracle.reference.expectation import call_for, unrounded_under
+from refmlc.oracle.reference.values import Value, leaves, numbers, rows
 
 USUAL_EPSILONS = 1e-15, 1e-7, 2.0**-52, 2.0**-23
 LARGEST_EPSILON = 1.001e-3
@@ -122,7 +122,7 @@ Reader = Callable[[Setting, Call], Iterator[Forecast]]
 def _guarded(setting: Setting, read: Reader, guard: Guard, epsilon: float) -> Variation:
     high = setting.held([1 - epsilon])[0]
 
-    def vary(_: Model, call: Call) -> Outcome:
+    def vary(_: Model, call: Call) -> Unrounded:
         forecasts = list(read(setting, call))
         scored = [guard(epsilon, high, row, own) for row, own, _ in forecasts]
         weights = [forecast.weight for forecast in forecasts]
@@ -147,7 +147,7 @@ def _clamped(setting: Setting, epsilon: float) -> Variation:
     def clamp(score: float | Fraction) -> float:
         return float(min(max(score, least), most))
 
-    def vary(model: Model, call: Call) -> Outcome:
+    def vary(model: Model, call: Call) -> Unrounded:
         scores = numbers(call.inputs[name])
         if setting.task == "multiclass":
             logs = list(map(refmlc.log_softmax, rows(scores) if is_table(scores) else [scores]))
@@ -223,7 +223,7 @@ def _family(variants: Variants, never: float, surely: float) -> Family:
         args = _one_hopeless_row(setting, never, surely)
         loss, known = leaves(ask_about(setting, ask, *args))[-1], 2.0**-50
         call = call_for(setting, setting.case(args))
-        unit = leaves(numbers(outcome_under((next(variants(setting, known)),), call)))[-1]
+        unit = leaves(numbers(unrounded_under((next(variants(setting, known)),), call)))[-1]
         if isinstance(loss, str) or not 0 < loss < 1e6:
             return
         terms = len(leaves(args[0]))

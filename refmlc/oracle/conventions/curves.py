@@ -13,10 +13,10 @@ from refmlc.oracle.reference.convention import (
     Family,
     Layer,
     Model,
-    Outcome,
     Remedy,
+    Unrounded,
 )
-from refmlc.oracle.values import leaves, numbers, rows
+from refmlc.oracle.reference.values import leaves, numbers, rows
 
 Point = tuple[float, float, float]
 """Two rates and a threshold."""
@@ -26,7 +26,7 @@ STRAIGHT = 1e-7
 """The largest turn, in radians, that rounded points on a straight line can seem to make."""
 
 
-def _on_points(edit: Edit, model: Model, call: Call) -> Outcome:
+def _on_points(edit: Edit, model: Model, call: Call) -> Unrounded:
     points = edit([(x, y, cut) for x, y, cut in zip(*rows(model(call)))], call)
     return [[point[part] for point in points] for part in range(3)]
 
@@ -62,7 +62,9 @@ ORDER = always(
 )
 
 
-def _with_start(precision: float | None, has_threshold: bool, model: Model, call: Call) -> Outcome:
+def _with_start(
+    precision: float | None, has_threshold: bool, model: Model, call: Call
+) -> Unrounded:
     precisions, recalls, cuts = rows(model(call))
     first = precisions[0] if precision is None else precision
     start = [_at_least(call, cuts[0])] * has_threshold

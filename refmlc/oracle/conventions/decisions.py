@@ -15,15 +15,15 @@ from refmlc.oracle.conventions.variations import (
     weights_of,
     when,
 )
-from refmlc.oracle.reference.convention import Call, Convention, Family, Layer, Model, Outcome
-from refmlc.oracle.values import leaves, numbers, rows
+from refmlc.oracle.reference.convention import Call, Convention, Family, Layer, Model, Unrounded
+from refmlc.oracle.reference.values import leaves, numbers, rows
 
 Merit = Callable[[Call, float, int], Fraction]
 """How good a threshold is for a column, by the call's criterion."""
 
 
 def _strict(name: str) -> Family:
-    def vary(model: Model, call: Call) -> Outcome:
+    def vary(model: Model, call: Call) -> Unrounded:
         cuts = numbers(call.inputs.get(name, 0))
         above = on_each_number(lambda cut: math.nextafter(cut, math.inf), cuts)
         return model(call.given(**{name: above}))
@@ -41,12 +41,12 @@ SIGNED_PREDICTIONS = when(
 )
 
 
-def _last_argmax(model: Model, call: Call) -> Outcome:
+def _last_argmax(model: Model, call: Call) -> Unrounded:
     scores = numbers(call.inputs["scores"])
     return len(scores) - 1 - exact(model(call.given(scores=scores[::-1])))
 
 
-def _any_argmax(model: Model, call: Call) -> Outcome:
+def _any_argmax(model: Model, call: Call) -> Unrounded:
     scores, first = numbers(call.inputs["scores"]), model(call)
     top = max(scores)
     tied = [index for index, score in enumerate(scores) if score == top]
@@ -94,7 +94,7 @@ def _cardinality_merit(call: Call, cut: float, _: int) -> Fraction:
     return -abs(Fraction(sum(map(mul, surplus, map(Fraction, weights_of(call))))))
 
 
-def _as_good(merit: Merit, model: Model, call: Call) -> Outcome:
+def _as_good(merit: Merit, model: Model, call: Call) -> Unrounded:
     """The candidate's own thresholds, if they do as well as the best."""
     best = model(call)
     right, given = leaves(numbers(best)), leaves(call.answer)

@@ -14,10 +14,10 @@ from refmlc.oracle.reference.convention import (
     Family,
     Layer,
     Model,
-    Outcome,
     Probe,
+    Unrounded,
 )
-from refmlc.oracle.values import rows
+from refmlc.oracle.reference.values import rows
 
 Guard = Callable[[float, float, float], tuple[float, float]]
 """From ε and a class's two probabilities, the two that are used. They are not renormalised."""
@@ -30,7 +30,7 @@ GUARDS: dict[str, Guard] = {
 }
 
 
-def _guarded(guard: Guard, epsilon: float, _: Model, call: Call) -> Outcome:
+def _guarded(guard: Guard, epsilon: float, _: Model, call: Call) -> Unrounded:
     truth, model = call.inputs["p"], call.inputs["q"]
     pairs = zip(rows(truth), rows(model)) if is_table(truth) else zip(rows([truth]), rows([model]))
     divergences = [

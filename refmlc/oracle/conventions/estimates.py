@@ -22,21 +22,21 @@ from refmlc.oracle.conventions.variations import (
     weights_of,
     when,
 )
-from refmlc.oracle.expectation import evaluate
-from refmlc.oracle.reference.convention import Call, Convention, Layer, Model, Outcome
-from refmlc.oracle.values import numbers
+from refmlc.oracle.reference.convention import Call, Convention, Layer, Model, Unrounded
+from refmlc.oracle.reference.expectation import evaluate
+from refmlc.oracle.reference.values import numbers
 
 NARROW_CONFIDENCE = 0.25
 """An interval this narrow never reaches 0 or 1."""
 
 
-def _root_of_means(model: Model, call: Call) -> Outcome:
+def _root_of_means(model: Model, call: Call) -> Unrounded:
     rates = refmlc.recall, refmlc.specificity
     both = math.prod(exactly(model, call.of(rate)) for rate in rates)
     return both if is_nan(both) else sqrt(both).rounded()
 
 
-def _zero_for_a_stray_class(model: Model, call: Call) -> Outcome:
+def _zero_for_a_stray_class(model: Model, call: Call) -> Unrounded:
     return 0 if {*weighing(call, "y_pred")} - {*weighing(call, "y_true")} else model(call)
 
 
@@ -60,7 +60,7 @@ STRAY_CLASSES = when(
 )
 
 
-def _at_nearest_point(by_answer: bool, _: Model, call: Call) -> Outcome:
+def _at_nearest_point(by_answer: bool, _: Model, call: Call) -> Unrounded:
     def mean_error(problem: Scored) -> Exact | None:
         try:
             fpr, fnr, _ = refmlc.det_curve.exact(*problem[:2], sample_weight=problem.sample_weight)
@@ -89,7 +89,7 @@ def _answered_threshold(call: Call) -> float:
     return numbers(answer)[-1] if isinstance(answer, list) and answer else math.nan
 
 
-def _as_good_a_point(model: Model, call: Call) -> Outcome:
+def _as_good_a_point(model: Model, call: Call) -> Unrounded:
     best = model(call)
     with suppress(InputError, UndefinedError):
         there = model(call.given(thresholds=[_answered_threshold(call)]))
@@ -97,7 +97,7 @@ def _as_good_a_point(model: Model, call: Call) -> Outcome:
     return best
 
 
-def _zero_if_unmet(model: Model, call: Call) -> Outcome:
+def _zero_if_unmet(model: Model, call: Call) -> Unrounded:
     with suppress(UndefinedError):
         return model(call)
     return [0, _answered_threshold(call)]
@@ -123,7 +123,7 @@ UNMET_FLOORS = always(
 )
 
 
-def _unclipped(model: Model, call: Call) -> Outcome:
+def _unclipped(model: Model, call: Call) -> Unrounded:
     levels = call.inputs.get("confidence", 0.95), NARROW_CONFIDENCE
     wide, narrow = (normal_quantile((1 + Fraction(exact(level))) / 2) for level in levels)
     low, high = map(exact, numbers(model(call.given(confidence=NARROW_CONFIDENCE))))
@@ -148,20 +148,20 @@ def _area(call: Call, scores: str) -> Exact:
     return exact(evaluate(Call(refmlc.auroc, inputs, exact=True)))
 
 
-def _point_interval(model: Model, call: Call) -> Outcome:
+def _point_interval(model: Model, call: Call) -> Unrounded:
     with suppress(UndefinedError):
         return model(call)
     return [_area(call, "y_score")] * 2
 
 
-def _certain_difference(model: Model, call: Call) -> Outcome:
+def _certain_difference(model: Model, call: Call) -> Unrounded:
     with suppress(UndefinedError):
         return model(call)
     lead = _area(call, "score_a") - _area(call, "score_b")
     return [math.copysign(math.inf, lead), 0] if lead else [0, 1]
 
 
-def _no_difference(model: Model, call: Call) -> Outcome:
+def _no_difference(model: Model, call: Call) -> Unrounded:
     with suppress(UndefinedError):
         return model(call)
     return [0, 1]
@@ -176,7 +176,7 @@ POINT_INTERVAL, CERTAIN_DIFFERENCE, NO_DIFFERENCE = (
 )
 
 
-def _corrected_past_zero(model: Model, call: Call) -> Outcome:
+def _corrected_past_zero(model: Model, call: Call) -> Unrounded:
     rows = zip(*(numbers(call.inputs[name]) for name in ("y_true", "pred_a", "pred_b")))
     leads = [(a == y) - (b == y) for y, a, b in rows]
     b, c = (total_weight(w for w, x in zip(weights_of(call), leads) if x == k) for k in (1, -1))

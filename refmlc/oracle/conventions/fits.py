@@ -16,7 +16,6 @@ from refmlc.linear.fitting import fit_pinned
 from refmlc.linear.models import SoftmaxModel
 from refmlc.linear.standardizing import deviations, standardized
 from refmlc.oracle.conventions.variations import by_options, is_table, weighing, when
-from refmlc.oracle.margins import Scorer
 from refmlc.oracle.reference import Setting
 from refmlc.oracle.reference.convention import (
     Call,
@@ -25,9 +24,10 @@ from refmlc.oracle.reference.convention import (
     Family,
     Layer,
     Model,
-    Outcome,
+    Unrounded,
 )
-from refmlc.oracle.values import numbers, rows
+from refmlc.oracle.reference.margins import Scorer
+from refmlc.oracle.reference.values import numbers, rows
 
 Fit = Callable[..., SoftmaxModel]
 Table = list[list[float]]
@@ -76,7 +76,9 @@ def _with_intercept_as_weight(fit: Fit, X: Data, y: Data, **options: object) -> 
     return Transformed(fit(extended(X), y, **options | {"fit_intercept": False}), extended)
 
 
-def _refitted(setting: Setting, rival: Callable[..., Scorer], model: Model, call: Call) -> Outcome:
+def _refitted(
+    setting: Setting, rival: Callable[..., Scorer], model: Model, call: Call
+) -> Unrounded:
     """The rival fits in the place of the reference or, for a strategy, of its learner."""
     if "learner" not in setting.reference.parameters:
         return model(call.of(partial(rival, call.function)))
@@ -125,7 +127,7 @@ def _intercepts(setting: Setting) -> Iterator[Convention]:
         yield Convention("penalty-on-intercept", summary, vary)
 
 
-def _with_a_pinned_class(pinned: int, model: Model, call: Call) -> Outcome:
+def _with_a_pinned_class(pinned: int, model: Model, call: Call) -> Unrounded:
     return model(call.of(partial(fit_pinned, pinned=pinned)))
 
 
@@ -163,7 +165,7 @@ def _separator(error: SeparationError, classes: list[float]) -> Callable[[list[f
     return predict
 
 
-def _last_iterate(model: Model, call: Call) -> Outcome:
+def _last_iterate(model: Model, call: Call) -> Unrounded:
     """Any model that parts the classes gives a class the points among that class's own rows."""
     try:
         return model(call)

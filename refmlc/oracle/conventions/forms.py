@@ -1,9 +1,9 @@
 """Conventions that only a candidate of some form can have."""
 
-from refmlc.oracle.cases.forms import cut_of, from_scores, has_a_score_per_class, scores_of
+from refmlc.oracle.cases.as_given import cut_of, from_scores, has_a_score_per_class, scores_of
 from refmlc.oracle.reference import Case, Holds, Setting
-from refmlc.oracle.reference.convention import Call, Convention, Family, Layer, Model, Outcome
-from refmlc.oracle.values import laid_out_like, leaves, numbers, rows
+from refmlc.oracle.reference.convention import Call, Convention, Family, Layer, Model, Unrounded
+from refmlc.oracle.reference.values import laid_out_like, leaves, numbers, rows
 
 
 def _below_if_level(setting: Setting, case: Case) -> Case:
@@ -24,7 +24,7 @@ def _thresholds(setting: Setting) -> list[Convention]:
     ]
 
 
-def _shifted(model: Model, call: Call) -> Outcome:
+def _shifted(model: Model, call: Call) -> Unrounded:
     table, judged = rows(model(call))
     given = call.answer
     if not isinstance(given, list) or len(given) != len(table):

@@ -13,11 +13,11 @@ from refmlc.oracle.reference.convention import (
     Family,
     Layer,
     Model,
-    Outcome,
     Probe,
     Remedy,
+    Unrounded,
 )
-from refmlc.oracle.values import Value, leaves, numbers, rows
+from refmlc.oracle.reference.values import Value, leaves, numbers, rows
 
 NAME = "threshold-grid"
 USUAL_STEPS = 199, 99, 100, 9
@@ -56,7 +56,7 @@ def on_its_grid(call: Call) -> Call:
     )
 
 
-def _on_grid(cuts: list[float], model: Model, call: Call) -> Outcome:
+def _on_grid(cuts: list[float], model: Model, call: Call) -> Unrounded:
     return model(call.given(thresholds=cuts))
 
 
@@ -121,7 +121,7 @@ def _lead_of_positives(setting: Setting, high: float, low: float) -> tuple[list[
     return [[int(k == row) for k in range(width)] for row in range(width)], scores
 
 
-def _curve_on_grid(grid: list[float], strict: bool, model: Model, call: Call) -> Outcome:
+def _curve_on_grid(grid: list[float], strict: bool, model: Model, call: Call) -> Unrounded:
     """A precision where no score reaches a threshold is NaN, and the other points still stand."""
     cuts = _just_above(grid) if strict else grid
     empty = call.inputs.get("zero_division", math.nan)

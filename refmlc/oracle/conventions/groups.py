@@ -25,10 +25,10 @@ from refmlc.oracle.reference.convention import (
     Family,
     Layer,
     Model,
-    Outcome,
     Remedy,
+    Unrounded,
 )
-from refmlc.oracle.values import numbers
+from refmlc.oracle.reference.values import numbers
 
 
 def rates_by_group(rate: Callable[..., object], call: Call) -> list[Exact]:
@@ -39,7 +39,7 @@ def rates_by_group(rate: Callable[..., object], call: Call) -> list[Exact]:
     return [rate for rate in rates if not is_nan(rate)]
 
 
-def _weightless_groups(setting: Setting, model: Model, call: Call) -> Outcome:
+def _weightless_groups(setting: Setting, model: Model, call: Call) -> Unrounded:
     empty = sorted({*numbers(call.inputs["groups"])} - {*weighing(call, "groups")})
     if not empty or is_nan(rate := substitute(call, "a group has no weight")):
         return model(call)
@@ -62,7 +62,7 @@ def _weightless(setting: Setting) -> Iterator[Convention]:
 WEIGHTLESS_GROUPS = Family(Layer.DATA, _weightless)
 
 
-def _balanced_within_groups(model: Model, call: Call) -> Outcome:
+def _balanced_within_groups(model: Model, call: Call) -> Unrounded:
     balanced = call.of(refmlc.balanced_accuracy, "groups", "pos_label", "zero_division")
     groups = numbers(call.inputs["groups"])
     weights = (
@@ -97,7 +97,7 @@ def _ratio(rates: list[Exact], call: Call) -> Exact:
     return substitute(call, "a ratio of rates is 0/0: the rate is 0 in every group")
 
 
-def _mean_of_both(compare: Callable[[list[Exact], Call], Exact], _: Model, call: Call) -> Outcome:
+def _mean_of_both(compare: Callable[[list[Exact], Call], Exact], _: Model, call: Call) -> Unrounded:
     both = (rates_by_group(rate, call) for rate in (refmlc.recall, refmlc.false_positive_rate))
     return plain_mean(exact(compare(rates, call)) if rates else math.nan for rates in both)
 

@@ -24,10 +24,10 @@ from refmlc.oracle.reference.convention import (
     Family,
     Layer,
     Model,
-    Outcome,
     Remedy,
+    Unrounded,
 )
-from refmlc.oracle.values import leaves, numbers, rows
+from refmlc.oracle.reference.values import leaves, numbers, rows
 
 Divisor = Callable[[list[float], Call], Exact]
 """From the sample weight of each term of a loss."""
@@ -43,7 +43,7 @@ def term_weights(call: Call, *, by_cell: bool) -> list[float]:
     return [weight for target, weight in pairs if {*target} != {ignored}]
 
 
-def _divided(by_cell: bool, has_sum: bool, divisor: Divisor, model: Model, call: Call) -> Outcome:
+def _divided(by_cell: bool, has_sum: bool, divisor: Divisor, model: Model, call: Call) -> Unrounded:
     weights = term_weights(call, by_cell=by_cell)
     if not (denominator := divisor(weights, call)):
         stand_in = substitute(call, "every row is ignored or has no weight")
@@ -112,12 +112,12 @@ def _mean_over_rivals(model: Model, call: Call) -> Exact:
     return exactly(model, Call(call.function, inputs).given(labels=[0, 1]))
 
 
-def _over_rivals(per_class: bool, model: Model, call: Call) -> Outcome:
+def _over_rivals(per_class: bool, model: Model, call: Call) -> Unrounded:
     width = len(rows(call.inputs["y_score"])[0])
     return _mean_over_rivals(model, call) * (width - 1) / (width if per_class else 1)
 
 
-def _rival_of_zero(model: Model, call: Call) -> Outcome:
+def _rival_of_zero(model: Model, call: Call) -> Unrounded:
     table = [[*scores, 0.0] for scores in rows(call.inputs["y_score"])]
     labels = range(len(table[0]))
     return model(call.given(y_true=_own_columns(call), y_score=table, labels=labels))

@@ -32,8 +32,8 @@ from refmlc.oracle.reference.convention import (
     Family,
     Layer,
     Model,
-    Outcome,
     Remedy,
+    Unrounded,
     Variation,
 )
 
@@ -44,7 +44,7 @@ RowFormula = Callable[[Sequence[Block], Call], Exact | None]
 
 
 def _by_blocks(formula: RowFormula) -> Variation:
-    def vary(_: Model, call: Call) -> Outcome:
+    def vary(_: Model, call: Call) -> Unrounded:
         alike = defaultdict(list)
         for blocks, weight in zip(blocks_by_row(call), weights_of(call)):
             if weight:
@@ -56,7 +56,7 @@ def _by_blocks(formula: RowFormula) -> Variation:
     return vary
 
 
-def _midway(model: Model, call: Call) -> Outcome:
+def _midway(model: Model, call: Call) -> Unrounded:
     ahead = exact(true_labels_ahead(model, call._replace(exact=True)))
     return (exactly(model, call) + ahead) / 2
 
@@ -177,7 +177,7 @@ TIES_OF_A_ROW_AREA = when(
 )
 
 
-def _less_one(of_empty_row: int, model: Model, call: Call) -> Outcome:
+def _less_one(of_empty_row: int, model: Model, call: Call) -> Unrounded:
     weights = weights_of(call)
     empty = total_weight(weight for weight, row in zip(weights, label_sets(call)) if not any(row))
     return exactly(model, call) - 1 + (1 + of_empty_row) * empty / total_weight(weights)

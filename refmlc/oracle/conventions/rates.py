@@ -15,8 +15,8 @@ from refmlc.oracle.reference.convention import (
     Family,
     Layer,
     Model,
-    Outcome,
     Remedy,
+    Unrounded,
     Variation,
 )
 
@@ -33,7 +33,7 @@ def _rate_of(counts: Counts, model: Model, call: Call) -> Exact | None:
     return None if is_nan(value) else value
 
 
-def _by_rule(rule: Rule, model: Model, call: Call) -> Outcome:
+def _by_rule(rule: Rule, model: Model, call: Call) -> Unrounded:
     return averaged_rate(lambda counts: rule(counts, _rate_of(counts, model, call)), call)
 
 
@@ -84,7 +84,7 @@ DEFINEDNESS_OF_PRECISION = _definedness(WITHOUT_POSITIVES, BOTH_EMPTY)
 DEFINEDNESS_OF_RECALL = _definedness(BOTH_EMPTY)
 
 
-def _f_of_means(model: Model, call: Call) -> Outcome:
+def _f_of_means(model: Model, call: Call) -> Unrounded:
     weight = exact(call.inputs.get("beta", 1)) ** 2
     precision, recall = (
         exactly(model, call.of(rate, "beta")) for rate in (refmlc.precision, refmlc.recall)
@@ -108,7 +108,7 @@ def _f_conventions(setting: Setting) -> Iterator[Convention]:
 F_FROM_RATES = Family(Layer.FORMULA, _f_conventions)
 
 
-def _unweighted_without_support(model: Model, call: Call) -> Outcome:
+def _unweighted_without_support(model: Model, call: Call) -> Unrounded:
     supported = any(counts.tp + counts.fn for counts in label_counts(call))
     return model(call if supported else call.given(average="macro"))
 
@@ -125,18 +125,18 @@ NO_SUPPORT = when(
 )
 
 
-def _over_true_classes(vary: Variation, model: Model, call: Call) -> Outcome:
+def _over_true_classes(vary: Variation, model: Model, call: Call) -> Unrounded:
     """Balanced accuracy counts the classes in y_true, unless another convention has chosen."""
     labels = call.inputs.get("labels") or sorted({*weighing(call, "y_true")})
     return vary(model, call.of(refmlc.recall, "adjusted").given(average="macro", labels=labels))
 
 
-def _mean_of_macro_means(model: Model, call: Call) -> Outcome:
+def _mean_of_macro_means(model: Model, call: Call) -> Unrounded:
     rates = refmlc.recall, refmlc.specificity
     return sum(exactly(model, call.of(rate)) for rate in rates) / 2
 
 
-def _macro_mean_of_means(_: Model, call: Call) -> Outcome:
+def _macro_mean_of_means(_: Model, call: Call) -> Unrounded:
     def balanced(counts: Counts) -> Exact | None:
         positives, negatives = counts.tp + counts.fn, counts.fp + counts.tn
         if not positives or not negatives:

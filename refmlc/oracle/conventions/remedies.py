@@ -2,7 +2,7 @@
 
 from refmlc.oracle.reference import Setting
 from refmlc.oracle.reference.convention import Explanation
-from refmlc.oracle.values import literal
+from refmlc.oracle.reference.values import literal
 
 
 def remedy(setting: Setting, explanation: Explanation) -> str:

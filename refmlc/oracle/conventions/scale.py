@@ -12,15 +12,15 @@ from refmlc.oracle.conventions.variations import (
     on_each_number,
     with_result,
 )
-from refmlc.oracle.reference import Result, Setting
+from refmlc.oracle.reference import Returns, Setting
 from refmlc.oracle.reference.convention import (
     Call,
     Convention,
     Family,
     Layer,
     Model,
-    Outcome,
     Remedy,
+    Unrounded,
     Variation,
 )
 
@@ -39,7 +39,7 @@ def _times(factor: Fraction) -> Variation:
 def _gives_one_number(setting: Setting) -> bool:
     listed = "average" in setting.reference.parameters and setting.option("average") is None
     by_row = setting.option("reduction") == "none"
-    return setting.reference.result is Result.NUMBER and not listed and not by_row
+    return setting.reference.returns is Returns.NUMBER and not listed and not by_row
 
 
 def _percentage(setting: Setting) -> Iterator[Convention]:
@@ -50,7 +50,7 @@ def _percentage(setting: Setting) -> Iterator[Convention]:
 PERCENTAGE = Family(Layer.SCALE, _percentage)
 
 
-def _rounded(decimals: int, slack: float, outcome: Outcome, answer: object) -> Outcome:
+def _rounded(decimals: int, slack: float, outcome: Unrounded, answer: object) -> Unrounded:
     """Halfway between two roundings, to within `slack`, the candidate may take either."""
     if isinstance(outcome, list):
         matched = isinstance(answer, list) and len(answer) == len(outcome)
@@ -70,7 +70,7 @@ def _roundings(setting: Setting) -> Iterator[Convention]:
         return
     slack = 8 * setting.number.roundoff
 
-    def vary(decimals: int, model: Model, call: Call) -> Outcome:
+    def vary(decimals: int, model: Model, call: Call) -> Unrounded:
         return _rounded(decimals, slack, model(call), call.answer)
 
     for decimals in DECIMALS:

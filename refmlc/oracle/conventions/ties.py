@@ -15,8 +15,8 @@ from refmlc.oracle.conventions.variations import (
     is_table,
     weights_of,
 )
-from refmlc.oracle.reference.convention import Call, Convention, Model, Outcome, Variation
-from refmlc.oracle.values import numbers, rows
+from refmlc.oracle.reference.convention import Call, Convention, Model, Unrounded, Variation
+from refmlc.oracle.reference.values import numbers, rows
 
 MOST_ORDERS = 200
 """Of one row. With more, its values are taken to fill the range between its worst and its best."""
@@ -57,7 +57,7 @@ def blocks_by_row(call: Call) -> Iterator[tuple[Block, ...]]:
 def settled_by(priority: Priority) -> Variation:
     """The reference, on scores whose ties are settled. Columns of one priority stay level."""
 
-    def vary(model: Model, call: Call) -> Outcome:
+    def vary(model: Model, call: Call) -> Unrounded:
         table = []
         for truth, scores in zip(label_sets(call), rows(call.inputs["y_score"])):
             keys = [(score, priority(on, k)) for k, (score, on) in enumerate(zip(scores, truth))]
@@ -118,7 +118,7 @@ def _nearest_share(model: Model, call: Call, wanted: Fraction) -> Fraction:
     return min((reached / whole for reached in sums), key=lambda share: abs(share - wanted))
 
 
-def _in_any_order(model: Model, call: Call) -> Outcome:
+def _in_any_order(model: Model, call: Call) -> Unrounded:
     """Of the results that some order of each row's ties gives, the nearest to the candidate's."""
     first, last = exact(true_labels_first(model, call)), exact(true_labels_last(model, call))
     answer = call.answer

@@ -21,7 +21,6 @@ from refmlc.oracle.conventions.variations import (
     when,
     with_result,
 )
-from refmlc.oracle.expectation import call_for, evaluate
 from refmlc.oracle.reference import Setting
 from refmlc.oracle.reference.convention import (
     Call,
@@ -29,10 +28,11 @@ from refmlc.oracle.reference.convention import (
     Family,
     Layer,
     Model,
-    Outcome,
     Probe,
+    Unrounded,
 )
-from refmlc.oracle.values import has_nan, leaves
+from refmlc.oracle.reference.expectation import call_for, evaluate
+from refmlc.oracle.reference.values import has_nan, leaves
 
 CHANCE = Fraction(1, 2)
 MOST_PROBES = 200
@@ -42,7 +42,7 @@ SKIPPED = "zero-division-skip", "a label, row or group whose value is 0/0 is ski
 Extras = Callable[[Setting], list[Convention]]
 
 
-def _skipped_or(constant: int, model: Model, call: Call) -> Outcome:
+def _skipped_or(constant: int, model: Model, call: Call) -> Unrounded:
     value = model(call.given(zero_division=math.nan))
     return constant if is_nan(value) else value
 
@@ -97,7 +97,7 @@ def _zero_division(extras: Extras = lambda _: [], *, any_constant: bool) -> Fami
     return Family(Layer.ZERO_DIVISION, listed, measured if any_constant else None)
 
 
-def _by_agreement(if_all_wrong: int, model: Model, call: Call) -> Outcome:
+def _by_agreement(if_all_wrong: int, model: Model, call: Call) -> Unrounded:
     value = model(call.given(zero_division=math.nan))
     if not is_nan(value):
         return value
@@ -119,7 +119,7 @@ def _agreements(setting: Setting) -> list[Convention]:
     ]
 
 
-def _negative_over_zero(model: Model, call: Call) -> Outcome:
+def _negative_over_zero(model: Model, call: Call) -> Unrounded:
     """With one class, adjusting divides recall − 1 by 0."""
     if has_nan(evaluate(call.given(zero_division=math.nan))):
         recall = exact(model(call.given(adjusted=False)))
@@ -137,7 +137,7 @@ def _infinities(setting: Setting) -> list[Convention]:
     )
 
 
-def _rates_then_ratio(of_rate: float, of_ratio: float, _: Model, call: Call) -> Outcome:
+def _rates_then_ratio(of_rate: float, of_ratio: float, _: Model, call: Call) -> Unrounded:
     ratios: list[Exact] = [
         min(rates) / max(rates) if any(rates) else of_ratio
         for rate in (refmlc.recall, refmlc.false_positive_rate)
@@ -161,7 +161,7 @@ def _mixtures(_: Setting) -> list[Convention]:
     ]
 
 
-def _whole_result_as(constant: int, model: Model, call: Call) -> Outcome:
+def _whole_result_as(constant: int, model: Model, call: Call) -> Unrounded:
     try:
         return model(call)
     except UndefinedError:
@@ -190,7 +190,7 @@ UNDEFINED_RESULT = always(
 """For a reference that has no option for 0/0, such as a user's own."""
 
 
-def _only_from_chance_up(model: Model, call: Call) -> Outcome:
+def _only_from_chance_up(model: Model, call: Call) -> Unrounded:
     """Rounding decides on which side an area of exactly chance falls, so either will do there."""
     value = exact(model(call))
     return math.nan if value < CHANCE or (value == CHANCE and is_nan(call.answer)) else value

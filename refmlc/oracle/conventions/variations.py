@@ -14,12 +14,12 @@ from refmlc.oracle.reference.convention import (
     Family,
     Layer,
     Model,
-    Outcome,
     Probe,
     Remedy,
+    Unrounded,
     Variation,
 )
-from refmlc.oracle.values import Value, literal, numbers
+from refmlc.oracle.reference.values import Value, literal, numbers
 
 Exact = Fraction | float
 """A Fraction, or else a float that no Fraction holds: an infinity or NaN."""
@@ -42,11 +42,11 @@ def by_options(name: str, summary: str, complexity: int = 1, **options: object) 
     )
 
 
-def with_result(change: Callable[[Outcome], Outcome]) -> Variation:
+def with_result(change: Callable[[Unrounded], Unrounded]) -> Variation:
     return lambda model, call: change(model(call))
 
 
-def on_each_number(change: Callable[[Exact], Exact], outcome: Outcome) -> Outcome:
+def on_each_number(change: Callable[[Exact], Exact], outcome: Unrounded) -> Unrounded:
     if isinstance(outcome, list):
         return [on_each_number(change, item) for item in outcome]
     return change(exact(outcome))

@@ -9,7 +9,7 @@ from refmlc.core.inputs import Label, Names
 from refmlc.core.inputs.sequences import show
 from refmlc.core.inputs.weights import read_weights
 from refmlc.oracle.explain.data import Column, Data
-from refmlc.oracle.values import numbers
+from refmlc.oracle.reference.values import numbers
 
 MOST_ROWS = 1_000_000
 MOST_CELLS = 5_000_000

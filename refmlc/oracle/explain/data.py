@@ -8,7 +8,7 @@ from typing import NamedTuple
 from refmlc.core.inputs import Label, sorted_labels
 from refmlc.oracle.conventions.variations import is_table
 from refmlc.oracle.reference import Task
-from refmlc.oracle.values import literal, numbers, rows
+from refmlc.oracle.reference.values import literal, numbers, rows
 
 
 class Step(NamedTuple):

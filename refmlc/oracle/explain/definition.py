@@ -13,7 +13,7 @@ from refmlc.oracle.reference import Holds, Reference, Setting
 from refmlc.oracle.reference.convention import Family, Layer
 from refmlc.oracle.reference.kind import MEASURES
 from refmlc.oracle.reference.option import AVERAGE, LABELS, POSITIVE_LABEL
-from refmlc.oracle.values import literal, numbers
+from refmlc.oracle.reference.values import literal, numbers
 
 LARGEST_INDEX = 1000
 """Whole labels up to this may be indices, so that the classes that they skip may count too."""

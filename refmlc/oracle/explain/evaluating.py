@@ -16,12 +16,12 @@ from refmlc.oracle.conventions.variations import (
     total_weight,
     weighted_mean,
 )
-from refmlc.oracle.expectation import outcome_under
 from refmlc.oracle.explain.data import Column
 from refmlc.oracle.explain.definition import Basis, Definition
 from refmlc.oracle.reference import Holds
-from refmlc.oracle.reference.convention import Call, Convention, Layer, Model, Outcome
-from refmlc.oracle.values import numbers, rows
+from refmlc.oracle.reference.convention import Call, Convention, Layer, Model, Unrounded
+from refmlc.oracle.reference.expectation import unrounded_under
+from refmlc.oracle.reference.values import numbers, rows
 
 MOST_EXACT_CELLS = 20_000
 """Past this, the fraction of a mean over scores can have more digits than is worth computing."""
@@ -40,10 +40,10 @@ class Part:
 
     def __init__(self, arguments: Mapping[str, list[float]], size: int) -> None:
         self.arguments, self.size = arguments, size
-        self.known: dict[Hashable, Outcome | UndefinedError] = {}
+        self.known: dict[Hashable, Unrounded | UndefinedError] = {}
         self.recalling = Convention("", "", self._recall)
 
-    def _recall(self, model: Model, call: Call) -> Outcome:
+    def _recall(self, model: Model, call: Call) -> Unrounded:
         """What stands in for 0/0 matters only to a call that has one."""
         if any(call.inputs.get(name) is not own for name, own in self.arguments.items()):
             return model(call)
@@ -54,7 +54,7 @@ class Part:
             raise UndefinedError(outcome.cause)
         return outcome
 
-    def _known(self, model: Model, call: Call) -> "Outcome | UndefinedError":
+    def _known(self, model: Model, call: Call) -> "Unrounded | UndefinedError":
         options = {k: v for k, v in call.inputs.items() if k not in self.arguments}
         key = call.function, call.exact, repr(sorted(options.items()))
         if key not in self.known:
@@ -128,7 +128,7 @@ class Evaluator:
 def _outcomes(definition: Definition, parts: list[Part], *, exactly: bool) -> list[float]:
     function, options = definition.basis.reference.function, definition.basis.setting.options
     outcomes = [
-        outcome_under(
+        unrounded_under(
             (*definition.conventions, part.recalling),
             Call(function, {**part.arguments, **options}, exact=exactly),
         )

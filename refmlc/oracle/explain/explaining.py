@@ -21,8 +21,8 @@ from refmlc.oracle.explain.search import USUAL_WORK, Question, Search, distinct_
 from refmlc.oracle.reference import Holds, Reference
 from refmlc.oracle.reference.kind import MEASURES
 from refmlc.oracle.reference.option import LABELS, POSITIVE_LABEL, read_plainly
+from refmlc.oracle.reference.values import leaves, to_json, to_labels
 from refmlc.oracle.reports.progress import ProgressLine
-from refmlc.oracle.values import leaves, to_json, to_labels
 
 COLUMNS = {Holds.TRUTH: "y_true", Holds.PREDICTIONS: "y_pred", Holds.GROUPS: "groups"}
 COLUMNS |= dict.fromkeys(MEASURES, "y_score")

@@ -9,7 +9,7 @@ from refmlc.oracle.explain.columns import MOST_CELLS, has_default_positive
 from refmlc.oracle.explain.data import Batches, Column, Data, Step
 from refmlc.oracle.reference import Holds, Reference
 from refmlc.oracle.reference.kind import MEASURES
-from refmlc.oracle.values import literal, rows
+from refmlc.oracle.reference.values import literal, rows
 
 BATCH_SIZES = 8, 16, 32, 64, 100, 128, 256, 512, 1024
 MOST_BATCHES = 4000

@@ -8,7 +8,7 @@ import refmlc
 from refmlc.oracle.cases import steering
 from refmlc.oracle.catalog import REFERENCES, find_reference
 from refmlc.oracle.explain.data import Data
-from refmlc.oracle.reference import Holds, Reference, Result
+from refmlc.oracle.reference import Holds, Reference, Returns
 from refmlc.oracle.reference.kind import MEASURES
 from refmlc.oracle.reference.option import AVERAGE
 
@@ -60,7 +60,7 @@ def is_explainable(reference: Reference) -> bool:
     first, *others = reference.arguments
     held = Holds.PREDICTIONS, Holds.GROUPS, *MEASURES
     return (
-        reference.result is Result.NUMBER
+        reference.returns is Returns.NUMBER
         and first.holds is Holds.TRUTH
         and "rows" in first.binary
         and all(kind.holds in held or kind.is_setting for kind in others)

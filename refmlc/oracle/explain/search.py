@@ -20,7 +20,7 @@ from refmlc.oracle.explain.reported import Reported
 from refmlc.oracle.reference import FLOAT64, Reference
 from refmlc.oracle.reference.convention import Convention, Layer
 from refmlc.oracle.reference.option import AVERAGE, LABELS, POSITIVE_LABEL
-from refmlc.oracle.values import literal
+from refmlc.oracle.reference.values import literal
 
 MOST_COMPLEXITY = 3
 USUAL_WORK = 1_900_000

@@ -7,12 +7,12 @@ from refmlc.core.errors import InputError
 from refmlc.oracle import cases
 from refmlc.oracle.calling.python import Reformable
 from refmlc.oracle.cases.properties import MANY_ROWS, Property
+from refmlc.oracle.judging.asking import fixed_cases
 from refmlc.oracle.judging.comparison import is_number
-from refmlc.oracle.judging.running import fixed_cases
 from refmlc.oracle.judging.trial import Observation, Trial
+from refmlc.oracle.keywords.reading import with_keywords
 from refmlc.oracle.reference import FLOAT32, Holds, ReferenceFailure, Setting
-from refmlc.oracle.setting import with_keywords
-from refmlc.oracle.values import leaves
+from refmlc.oracle.reference.values import leaves
 
 MOST_CLASSES = 30
 LEAST_CASES = 10

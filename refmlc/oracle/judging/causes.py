@@ -7,12 +7,12 @@ from dataclasses import replace
 from refmlc.core.errors import InputError
 from refmlc.oracle.cases.editing import length_of, select
 from refmlc.oracle.catalog import REFERENCES
-from refmlc.oracle.expectation import Expected, expect
 from refmlc.oracle.judging.comparison import Level, compare
-from refmlc.oracle.judging.search import spread
+from refmlc.oracle.judging.convention_search import spread
 from refmlc.oracle.judging.trial import SMALL_CELLS, Observation, Trial
 from refmlc.oracle.reference import Axis, Case, Setting
-from refmlc.oracle.values import Value, has_nan
+from refmlc.oracle.reference.expectation import Expected, expect
+from refmlc.oracle.reference.values import Value, has_nan
 
 SAMPLE = 40
 LEAST_EVIDENCE = 3

@@ -6,11 +6,11 @@ from itertools import compress, repeat
 from typing import NamedTuple
 
 from refmlc.oracle.calling.answers import Answer
-from refmlc.oracle.expectation import Expected
-from refmlc.oracle.margins import MARGIN, SOLVED
 from refmlc.oracle.reference import Case, NumberType, Setting
+from refmlc.oracle.reference.expectation import Expected
+from refmlc.oracle.reference.margins import MARGIN, SOLVED
 from refmlc.oracle.reference.padding import real_rows
-from refmlc.oracle.values import Value, has_nan, leaves, numbers
+from refmlc.oracle.reference.values import Value, has_nan, leaves, numbers
 
 
 class Level(IntEnum):

@@ -3,9 +3,9 @@
 import math
 
 from refmlc.oracle.cases.fairness import has_inexact_sums, is_fair
-from refmlc.oracle.expectation import Expected, expect
 from refmlc.oracle.reference import Case, Setting
-from refmlc.oracle.values import leaves, numbers
+from refmlc.oracle.reference.expectation import Expected, expect
+from refmlc.oracle.reference.values import leaves, numbers
 
 FEW_FOR_A_NARROW_TYPE = 700
 """With more cells than this, float32 cannot tell the best threshold from the next best."""

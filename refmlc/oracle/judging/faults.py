@@ -7,14 +7,14 @@ from refmlc.oracle.cases.properties import MANY_ROWS, Property
 from refmlc.oracle.judging.advice import advice_for
 from refmlc.oracle.judging.causes import answers_otherwise, dependences, stands_for
 from refmlc.oracle.judging.comparison import depth
+from refmlc.oracle.judging.convention_search import spread
 from refmlc.oracle.judging.examples import Test, by_convention, counterexample, smallest
 from refmlc.oracle.judging.names import UNREPEATABLE, Symptom
 from refmlc.oracle.judging.outcome import Finding
-from refmlc.oracle.judging.scopes import ANSWERED, SIZES, Group, Sorter
-from refmlc.oracle.judging.search import spread
+from refmlc.oracle.judging.scopes import ANSWERED, SIZES, Failures, Sorter
 from refmlc.oracle.judging.trial import SMALL_CELLS, Observation, Trial
-from refmlc.oracle.reference import Result
-from refmlc.oracle.values import Value
+from refmlc.oracle.reference import Returns
+from refmlc.oracle.reference.values import Value
 
 REPEATS = 8
 REARRANGED = 4
@@ -36,7 +36,7 @@ class Fault(NamedTuple):
     """One symptom in one scope, and the smallest input that shows it."""
 
     sorter: Sorter
-    group: Group
+    group: Failures
     example: Observation
 
     @property
@@ -110,7 +110,7 @@ def _summary(findings: list[Finding], found: list[Fault]) -> Faults:
 def _with_examples(sorter: Sorter, failing: list[Observation]) -> list[Fault]:
     """Shrinking may leave a scope behind. Then the scope was false, and the sorting is redone."""
     if sorter.symptom is Symptom.INVENTED:
-        return [Fault(sorter, group := Group(None, failing), _example(sorter, group, [], True))]
+        return [Fault(sorter, group := Failures(None, failing), _example(sorter, group, [], True))]
     for last_try in (False, True):
         groups = sorter.groups(failing)
         if sorter.symptom is Symptom.DECLINE:
@@ -131,7 +131,9 @@ def _is_whole_kind(sorter: Sorter, scope: Property | None) -> bool:
     return scope is not None and (scope in SIZES or sorter.share(scope) >= WHOLE_KIND)
 
 
-def _example(sorter: Sorter, group: Group, groups: list[Group], confined: bool) -> Observation:
+def _example(
+    sorter: Sorter, group: Failures, groups: list[Failures], confined: bool
+) -> Observation:
     trial, scope = sorter.trial, group.scope
     others = [other.scope for other in groups if other.scope and other is not group]
     is_wrong = sorter.symptom.is_wrong_within(scope)
@@ -205,10 +207,10 @@ def _scope(fault: Fault, found: list[Fault]) -> str:
     return cure if doing == DOINGS[Symptom.VALUE] else f"{where}; {cure}"
 
 
-def _causes(trial: Trial, symptom: Symptom, example: Observation, group: Group) -> Iterator[str]:
+def _causes(trial: Trial, symptom: Symptom, example: Observation, group: Failures) -> Iterator[str]:
     if symptom is Symptom.SHAPE:
         reference, due = trial.setting.reference, _shape(example.expected.value)
-        due = f"({', '.join(reference.fields)})" if reference.result is Result.CURVE else due
+        due = f"({', '.join(reference.fields)})" if reference.returns is Returns.CURVE else due
         yield f"it gives {_shape(example.answer.value)}, where {due} is expected"
     elif symptom is Symptom.INVENTED:
         yield "its values for what is undefined follow no one convention"

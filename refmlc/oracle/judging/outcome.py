@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from refmlc.oracle.reference import Case
-from refmlc.oracle.values import Value, literal
+from refmlc.oracle.reference.values import Value, literal
 
 Verdict = Literal["conforms", "imprecise", "convention", "wrong"]
 

@@ -8,9 +8,9 @@ from itertools import chain
 from refmlc.core.errors import InputError
 from refmlc.oracle import cases
 from refmlc.oracle.cases.properties import PROPERTIES, Property
+from refmlc.oracle.judging.asking import fixed_cases
 from refmlc.oracle.judging.names import NEVER_ALLOWED, SCOPE_OF, possible_names
 from refmlc.oracle.judging.outcome import Finding, Outcome
-from refmlc.oracle.judging.running import fixed_cases
 from refmlc.oracle.reference import Setting
 
 WHOLE_VERDICTS = "imprecise", "convention"

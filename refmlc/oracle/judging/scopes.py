@@ -10,8 +10,8 @@ from functools import cache
 from typing import NamedTuple
 
 from refmlc.oracle.cases.properties import MANY_COLUMNS, MANY_ROWS, PROPERTIES, Property
+from refmlc.oracle.judging.convention_search import spread
 from refmlc.oracle.judging.names import Symptom
-from refmlc.oracle.judging.search import spread
 from refmlc.oracle.judging.trial import Observation, Trial
 
 SIZES = MANY_ROWS, MANY_COLUMNS
@@ -28,7 +28,7 @@ MOST_LARGE = 2
 ANSWERED = Symptom.SHAPE, Symptom.VALUE, Symptom.INVENTED
 
 
-class Group(NamedTuple):
+class Failures(NamedTuple):
     """The answers that one fault accounts for."""
 
     scope: Property | None
@@ -73,7 +73,7 @@ class Sorter:
             return other.has_value
         return symptom in ANSWERED and self.symptom not in ANSWERED
 
-    def groups(self, failing: list[Observation]) -> list[Group]:
+    def groups(self, failing: list[Observation]) -> list[Failures]:
         """The distinct faults behind some failing answers, the one with no scope first."""
         failing = sorted(failing, key=lambda seen: seen.cells)
         sampled = self._sample(failing)
@@ -87,11 +87,13 @@ class Sorter:
             scopes = latest
         while lucky := self._lucky(scopes := self._distinct(self._fewest_scopes()), sampled):
             self.essentials = {seen: found - lucky for seen, found in self.essentials.items()}
-        groups = [Group(None, [s for s, own in self.essentials.items() if own.isdisjoint(scopes)])]
+        groups = [
+            Failures(None, [s for s, own in self.essentials.items() if own.isdisjoint(scopes)])
+        ]
         for scope in scopes:
             own = [seen for seen, found in self.essentials.items() if scope in found]
             alone = [seen for seen in own if len(self.essentials[seen] & {*scopes}) == 1]
-            groups.append(Group(scope, alone or own))
+            groups.append(Failures(scope, alone or own))
         return [group for group in groups if group.witnesses]
 
     def _sample(self, failing: list[Observation]) -> list[Observation]:

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from refmlc.oracle.calling.arrays import Arrays
 from refmlc.oracle.calling.feeding import Feeder
-from refmlc.oracle.cases.forms import as_given, with_scores
+from refmlc.oracle.cases.as_given import as_given, with_scores
 from refmlc.oracle.judging.outcome import Given
 from refmlc.oracle.reference import Case, Setting
 from refmlc.oracle.reference.stream import Stream, steps_of
-from refmlc.oracle.values import literal
+from refmlc.oracle.reference.values import literal
 
 MOST_CALLS = 16
 MOST_SHOWN = 6

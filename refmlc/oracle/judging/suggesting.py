@@ -15,15 +15,15 @@ from refmlc.oracle.calling.arrays import LIBRARIES
 from refmlc.oracle.calling.python import Reformable
 from refmlc.oracle.calling.results import parts_of, read_result
 from refmlc.oracle.cases.properties import is_degenerate
-from refmlc.oracle.expectation import Expected, expect
 from refmlc.oracle.judging.comparison import Level, compare, is_number
 from refmlc.oracle.judging.doubts import agreed_answer
 from refmlc.oracle.judging.outcome import INTERRUPTED
 from refmlc.oracle.judging.verdict import Judgement, judge
+from refmlc.oracle.keywords.reading import with_keywords
 from refmlc.oracle.reference import FLOAT32, Case, ReferenceFailure, Setting
+from refmlc.oracle.reference.expectation import Expected, expect
 from refmlc.oracle.reference.form import FORM_KEYWORDS
-from refmlc.oracle.setting import with_keywords
-from refmlc.oracle.values import Value, has_nan, leaves
+from refmlc.oracle.reference.values import Value, has_nan, leaves
 
 PROBES = 10
 FIT_PROBES = 3

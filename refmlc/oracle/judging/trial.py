@@ -8,7 +8,6 @@ from dataclasses import dataclass, field
 from refmlc.core.errors import InputError
 from refmlc.oracle.calling.answers import Abort, Answer, Answerer
 from refmlc.oracle.cases.properties import Property, properties_of
-from refmlc.oracle.expectation import Expected, expect
 from refmlc.oracle.judging.clock import Stopwatch
 from refmlc.oracle.judging.comparison import (
     UNLIKE,
@@ -21,9 +20,10 @@ from refmlc.oracle.judging.comparison import (
 )
 from refmlc.oracle.judging.doubts import agreed_answer
 from refmlc.oracle.judging.names import Symptom
-from refmlc.oracle.reference import Case, Result, Setting
+from refmlc.oracle.reference import Case, Returns, Setting
 from refmlc.oracle.reference.convention import Explanation
-from refmlc.oracle.values import Value, leaves, numbers
+from refmlc.oracle.reference.expectation import Expected, expect
+from refmlc.oracle.reference.values import Value, leaves, numbers
 
 SMALL_CELLS = 300
 BULKY_ITEMS = 2500
@@ -212,7 +212,7 @@ def _symptom(setting: Setting, case: Case, expected: Expected, answer: Answer) -
         return Symptom.INVENTED
     if depth(true) != depth(actual) or _has_text(actual) > _has_text(true):
         return Symptom.SHAPE
-    if setting.reference.result is Result.CURVE and len(numbers(true)) != len(numbers(actual)):
+    if setting.reference.returns is Returns.CURVE and len(numbers(true)) != len(numbers(actual)):
         return Symptom.SHAPE
     if not same_shape(true, actual) or expected.judged is not None:
         return Symptom.VALUE

@@ -8,6 +8,9 @@ from typing import NamedTuple
 from refmlc.oracle import conventions
 from refmlc.oracle.calling.answers import Answer, Answerer
 from refmlc.oracle.cases.editing import with_signs
+from refmlc.oracle.judging.asking import Examiner, Progress
+from refmlc.oracle.judging.convention_findings import DEFINITIONS, rival_findings, undefined_by_case
+from refmlc.oracle.judging.convention_search import best_explanation, spread
 from refmlc.oracle.judging.examples import counterexample, request_for, smallest
 from refmlc.oracle.judging.faults import faults, unrepeatable
 from refmlc.oracle.judging.imprecisions import imprecisions
@@ -19,12 +22,9 @@ from refmlc.oracle.judging.outcome import (
     Coverage,
     Finding,
 )
-from refmlc.oracle.judging.penalties import wrong_penalty
-from refmlc.oracle.judging.rivals import DEFINITIONS, rival_findings, undefined_by_case
-from refmlc.oracle.judging.running import Progress, Run
-from refmlc.oracle.judging.search import best_explanation, spread
 from refmlc.oracle.judging.showing import given_for
 from refmlc.oracle.judging.trial import SMALL_CELLS, Observation, Trial
+from refmlc.oracle.judging.wrong_penalty import wrong_penalty
 from refmlc.oracle.reference import Case, Setting
 
 SIGNED_PROBES = 12
@@ -41,7 +41,7 @@ def judge(setting: Setting, answerer: Answerer, progress: Progress | None = None
     """Judge whatever answers cases. After Ctrl-C or an `Abort`, it sorts what it has seen."""
     trial = Trial(setting, answerer)
     try:
-        Run(trial, progress).everything()
+        Examiner(trial, progress).everything()
         trial.explanation = best_explanation(trial)
         signed = _signed_trial(trial, progress)
         if signed:
@@ -128,7 +128,7 @@ def _signed_trial(trial: Trial, progress: Progress | None) -> Trial | None:
     sample = spread(small, trial.budget(SIGNED_PROBES))
     probes = [second.observe(with_signs(setting, seen.case)) for seen in sample]
     if 2 * sum(seen is not None and not second.symptom(seen) for seen in probes) > len(sample):
-        Run(second, progress).everything()
+        Examiner(second, progress).everything()
         second.explanation = best_explanation(second)
     trial.stopped = trial.stopped or second.stopped
     better = second.history and 4 * len(_failing(second)) < len(failing)

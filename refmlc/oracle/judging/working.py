@@ -10,7 +10,7 @@ import refmlc
 from refmlc.core.inputs import Data
 from refmlc.oracle.cases.properties import PADDING
 from refmlc.oracle.reference import Case, Holds, Setting
-from refmlc.oracle.values import literal, numbers, rows, to_value
+from refmlc.oracle.reference.values import literal, numbers, rows, to_value
 
 MOST_PARTS = 6
 MOST_DIGITS = 9

@@ -13,7 +13,6 @@ from refmlc.core.errors import InputError
 from refmlc.core.inputs.sequences import show
 from refmlc.linear import GradientDescent
 from refmlc.oracle.catalog import BY_NAME
-from refmlc.oracle.expectation import Call
 from refmlc.oracle.protocol.messages import (
     SAFE_INTEGER,
     Message,
@@ -23,7 +22,8 @@ from refmlc.oracle.protocol.messages import (
     with_r_numbers,
 )
 from refmlc.oracle.reference import Case, FitReference, Reference
-from refmlc.oracle.values import Value
+from refmlc.oracle.reference.expectation import Call
+from refmlc.oracle.reference.values import Value
 
 LABEL_OPTIONS = "labels", "pos_label", "tree"
 """Here "Inf" is a label, as it is in an argument that holds labels."""

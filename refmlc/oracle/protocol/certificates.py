@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from refmlc.oracle.certify.certificates import certify
 from refmlc.oracle.protocol.messages import Message, encode
-from refmlc.oracle.values import leaves, to_value
+from refmlc.oracle.reference.values import leaves, to_value
 
 PARAMETERS = inspect.signature(certify).parameters
 ARGUMENTS = tuple(name for name, each in PARAMETERS.items() if each.kind is not each.KEYWORD_ONLY)

@@ -10,8 +10,9 @@ from refmlc.core.inputs import read_whole
 from refmlc.core.inputs.sequences import show
 from refmlc.oracle.calling.answers import Answer, AnswerKind, Remark
 from refmlc.oracle.calling.results import NoSuchPart, read_result
-from refmlc.oracle.cases.forms import as_given
+from refmlc.oracle.cases.as_given import as_given
 from refmlc.oracle.judging.passing import read_allow
+from refmlc.oracle.keywords.reading import possible_arities, read_setting
 from refmlc.oracle.protocol.calls import LABEL_OPTIONS, read_options, read_reference, spell_case
 from refmlc.oracle.protocol.messages import (
     Message,
@@ -24,9 +25,8 @@ from refmlc.oracle.protocol.messages import (
 )
 from refmlc.oracle.protocol.program import Program, as_text
 from refmlc.oracle.reference import Case, Setting
-from refmlc.oracle.setting import possible_arities, read_setting
+from refmlc.oracle.reference.values import leaves, to_value
 from refmlc.oracle.suites.claims import Claim
-from refmlc.oracle.values import leaves, to_value
 
 USUAL_SECONDS = 20.0
 

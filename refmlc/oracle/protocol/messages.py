@@ -9,7 +9,7 @@ from typing import NoReturn, cast
 
 from refmlc.core.errors import InputError
 from refmlc.core.inputs.sequences import all_of_type, flattened, show
-from refmlc.oracle.values import PLAIN_NUMBERS, numbers, rows, to_json
+from refmlc.oracle.reference.values import PLAIN_NUMBERS, numbers, rows, to_json
 
 VERSION = 1
 MOST_BYTES = 2**26

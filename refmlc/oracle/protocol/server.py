@@ -11,8 +11,6 @@ from refmlc.core.inputs import read_choice, read_flag, read_sequence
 from refmlc.core.inputs.sequences import show
 from refmlc.oracle.catalog import REFERENCES
 from refmlc.oracle.catalog.variants import varied
-from refmlc.oracle.expectation import Call, evaluate
-from refmlc.oracle.margins import method_of
 from refmlc.oracle.protocol import certificates
 from refmlc.oracle.protocol.calls import exact_member, read_options, read_reference
 from refmlc.oracle.protocol.limits import Alarm, OutOfTime
@@ -31,10 +29,12 @@ from refmlc.oracle.protocol.messages import (
     write_line,
 )
 from refmlc.oracle.reference import FitReference, Holds, Reference, Setting
+from refmlc.oracle.reference.expectation import Call, evaluate
 from refmlc.oracle.reference.form import Method
+from refmlc.oracle.reference.margins import method_of
 from refmlc.oracle.reference.option import IGNORE_INDEX
 from refmlc.oracle.reference.padding import real_rows
-from refmlc.oracle.values import MOST_ITEMS, Value, to_value
+from refmlc.oracle.reference.values import MOST_ITEMS, Value, to_value
 
 USUAL_SECONDS = 10.0
 EXACT_SHARE = 0.1

@@ -1,7 +1,7 @@
 """The types that the rest of the oracle is written in."""
 
 from refmlc.oracle.reference.case import Case, Stage
-from refmlc.oracle.reference.function import FitReference, Reference, Result
+from refmlc.oracle.reference.function import FitReference, Reference, Returns
 from refmlc.oracle.reference.kind import Axes, Axis, Holds, Kind, Task
 from refmlc.oracle.reference.number_type import FLOAT32, FLOAT64, NUMBER_TYPES, Dtype, NumberType
 from refmlc.oracle.reference.option import Option
@@ -23,7 +23,7 @@ __all__ = [
     "Option",
     "Reference",
     "ReferenceFailure",
-    "Result",
+    "Returns",
     "Setting",
     "Stage",
     "Task",

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import Literal, NamedTuple
 
-from refmlc.oracle.values import Value, copy
+from refmlc.oracle.reference.values import Value, copy
 
 Stage = Literal["aimed", "exhaustive", "random", "growing"]
 Extra = Literal["read", "reset", "merge"]

@@ -7,7 +7,7 @@ from enum import IntEnum, auto
 from fractions import Fraction
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
-from refmlc.oracle.values import Value
+from refmlc.oracle.reference.values import Value
 
 if TYPE_CHECKING:
     from refmlc.oracle.reference import Case
@@ -33,13 +33,13 @@ class Call(NamedTuple):
         return self._replace(function=function, inputs=inputs)
 
 
-Outcome: TypeAlias = "Value | Fraction | Sequence[Outcome]"
+Unrounded: TypeAlias = "Value | Fraction | Sequence[Unrounded]"
 """A value whose numbers may not have been rounded yet."""
 
-Model = Callable[[Call], Outcome]
+Model = Callable[[Call], Unrounded]
 """The reference, under some conventions or none."""
 
-Variation = Callable[[Model, Call], Outcome]
+Variation = Callable[[Model, Call], Unrounded]
 """From the model without a convention, and a call, to the result with it."""
 
 

@@ -6,7 +6,7 @@ from operator import mul
 from typing import TYPE_CHECKING
 
 from refmlc.oracle.reference.case import Case
-from refmlc.oracle.values import numbers, rows
+from refmlc.oracle.reference.values import numbers, rows
 
 if TYPE_CHECKING:
     from refmlc.oracle.reference.setting import Setting

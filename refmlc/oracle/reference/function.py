@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from refmlc.oracle.reference.setting import Setting
 
 
-class Result(Enum):
+class Returns(Enum):
     """The shape of what a reference returns."""
 
     NUMBER = auto()
@@ -35,7 +35,7 @@ class Reference:
     arguments: tuple[Kind, ...]
     tasks: tuple[Task, ...]
     """The first is the natural one."""
-    result: Result = Result.NUMBER
+    returns: Returns = Returns.NUMBER
     _: KW_ONLY
     fields: tuple[str, ...] = ()
     """The names in the records that it returns."""
@@ -129,7 +129,7 @@ class Reference:
 class FitReference(Reference):
     """A function that fits a model. It is judged on the model's predictions for new rows."""
 
-    result: Result = Result.PREDICTIONS
+    returns: Returns = Returns.PREDICTIONS
     _: KW_ONLY
     exact: bool = True
     has_solver: bool = False

@@ -11,7 +11,7 @@ from typing import NamedTuple, cast
 from refmlc.core.errors import InputError
 from refmlc.core.number import Real, total
 from refmlc.exact import formula, gradient
-from refmlc.oracle.values import Value, leaves, numbers
+from refmlc.oracle.reference.values import Value, leaves, numbers
 
 Function = Callable[..., object]
 Inputs = Mapping[str, object]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import TYPE_CHECKING, Literal
 
-from refmlc.oracle.values import Value, numbers, to_labels, to_value
+from refmlc.oracle.reference.values import Value, numbers, to_labels, to_value
 
 if TYPE_CHECKING:
     from refmlc.oracle.cases.drawing import Draw

@@ -9,7 +9,7 @@ from refmlc.core.errors import InputError
 from refmlc.core.inputs import plain, read_label, read_labels
 from refmlc.oracle.reference.case import Case
 from refmlc.oracle.reference.kind import Holds, Task
-from refmlc.oracle.values import numbers, to_value
+from refmlc.oracle.reference.values import numbers, to_value
 
 if TYPE_CHECKING:
     from refmlc.oracle.reference.function import Reference

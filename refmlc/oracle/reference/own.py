@@ -10,7 +10,7 @@ from refmlc.core.errors import InputError, SeparationError, UndefinedError
 from refmlc.core.inputs.sequences import show
 from refmlc.oracle.reference.function import Reference
 from refmlc.oracle.reference.gradients import InfiniteLoss, differentiate, rounded
-from refmlc.oracle.values import copy, numbers
+from refmlc.oracle.reference.values import copy, numbers
 
 NAMED = Parameter.POSITIONAL_OR_KEYWORD, Parameter.KEYWORD_ONLY
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from refmlc.oracle.reference.case import Case
 from refmlc.oracle.reference.kind import TRUTHS
 from refmlc.oracle.reference.option import IGNORE_INDEX
-from refmlc.oracle.values import Value, laid_out_like, leaves, numbers
+from refmlc.oracle.reference.values import Value, laid_out_like, leaves, numbers
 
 if TYPE_CHECKING:
     from refmlc.oracle.reference.setting import Setting

@@ -9,13 +9,13 @@ from itertools import compress
 
 from refmlc.oracle.reference.case import Case
 from refmlc.oracle.reference.form import Form
-from refmlc.oracle.reference.function import FitReference, Reference, Result
+from refmlc.oracle.reference.function import FitReference, Reference, Returns
 from refmlc.oracle.reference.kind import MEASURES, Axes, Holds, Task
 from refmlc.oracle.reference.number_type import FLOAT64, Dtype, NumberType
 from refmlc.oracle.reference.option import AVERAGE, IGNORE_INDEX, LABELS, POSITIVE_LABEL, Option
 from refmlc.oracle.reference.padding import without_padding
 from refmlc.oracle.reference.stream import Stream
-from refmlc.oracle.values import Value, copy, numbers
+from refmlc.oracle.reference.values import Value, copy, numbers
 
 USUAL_ROWS = 200_000
 FLAGS = "probabilities", "weighted", "batched", "soft_targets"
@@ -91,7 +91,7 @@ class Setting:
     def gives_one_number(self) -> bool:
         listed = AVERAGE in self.steering and self.steering[AVERAGE] is None
         by_row = self.option("reduction") == "none" or self.form.gradient
-        return self.reference.result is Result.NUMBER and not listed and not by_row
+        return self.reference.returns is Returns.NUMBER and not listed and not by_row
 
     @property
     def is_exact(self) -> bool:

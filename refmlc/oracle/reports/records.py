@@ -1,8 +1,8 @@
 """One report as strict JSON data."""
 
 from refmlc.oracle.judging.outcome import Counterexample, Finding, Outcome, WorstError
+from refmlc.oracle.reference.values import to_json
 from refmlc.oracle.reports.snippets import check_call
-from refmlc.oracle.values import to_json
 
 EXAMPLE_PARTS = (
     "args",

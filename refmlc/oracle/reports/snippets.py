@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from refmlc.oracle.judging.names import UNREPEATABLE
 from refmlc.oracle.judging.outcome import Counterexample, Finding, Outcome, Subject
-from refmlc.oracle.values import literal
+from refmlc.oracle.reference.values import literal
 
 MOST_PASTED_CELLS = 200
 MOST_REQUEST_CHARACTERS = 4000

@@ -7,7 +7,7 @@ from refmlc.oracle.calling.signatures import source_of
 from refmlc.oracle.judging.outcome import Subject, portable
 from refmlc.oracle.reference import Setting
 from refmlc.oracle.reference.own import OwnFunction
-from refmlc.oracle.values import literal, numbers
+from refmlc.oracle.reference.values import literal, numbers
 
 
 def describe(setting: Setting, answerer: Answerer | None) -> Subject:

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from refmlc.oracle.judging.outcome import Counterexample, Finding, Outcome
+from refmlc.oracle.reference.values import literal
 from refmlc.oracle.reports.snippets import Snippet, check_call, snippet
-from refmlc.oracle.values import literal
 
 Section = tuple[str, list[str]]
 

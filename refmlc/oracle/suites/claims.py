@@ -11,10 +11,10 @@ from refmlc.core.errors import InputError
 from refmlc.oracle.calling.answers import Answerer
 from refmlc.oracle.calling.python import PythonCandidate
 from refmlc.oracle.judging.passing import read_allow
+from refmlc.oracle.keywords.reading import keywords_among, read_setting
 from refmlc.oracle.reference import Dtype, Setting, Task
 from refmlc.oracle.reference.form import AnyMethod, Inputs, Predictions
 from refmlc.oracle.reports.wording import printable
-from refmlc.oracle.setting import keywords_among, read_setting
 
 Candidate = TypeVar("Candidate")
 Function = Callable[..., object]

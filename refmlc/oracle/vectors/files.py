@@ -11,13 +11,13 @@ from refmlc.core.errors import InputError
 from refmlc.oracle.cases.properties import properties_of
 from refmlc.oracle.catalog import REFERENCES
 from refmlc.oracle.catalog.variants import varied
-from refmlc.oracle.expectation import Expected, call_for, expect
 from refmlc.oracle.judging.comparison import CONFORMING_ULPS
 from refmlc.oracle.judging.doubts import agreed_answer
 from refmlc.oracle.protocol.calls import exact_member, spell_case
 from refmlc.oracle.protocol.messages import Message, encode, write_line
-from refmlc.oracle.reference import FLOAT64, Case, Reference, Result, Setting, floors
-from refmlc.oracle.values import leaves, numbers, rows
+from refmlc.oracle.reference import FLOAT64, Case, Reference, Returns, Setting, floors
+from refmlc.oracle.reference.expectation import Expected, call_for, expect
+from refmlc.oracle.reference.values import leaves, numbers, rows
 from refmlc.oracle.vectors.selection import Group, cases_of, groups_of
 
 FORMAT = 1
@@ -111,7 +111,7 @@ def _narrow_members(setting: Setting, case: Case) -> Message:
     members: Message = {
         "narrow": {"dtype": number.name, "tolerance": number.conforming, "ulps": ulps}
     }
-    if setting.reference.result is Result.NUMBER:
+    if setting.reference.returns is Returns.NUMBER:
         of_slopes = replace(setting, reference=varied(setting.reference, gradient=True))
         if slopes := _valid_answer(of_slopes, case):
             members["gradient"] = encode(slopes.value)

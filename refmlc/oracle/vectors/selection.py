@@ -10,18 +10,18 @@ from refmlc.oracle import cases
 from refmlc.oracle.cases.palettes import UNIFORM
 from refmlc.oracle.cases.plan import Plan
 from refmlc.oracle.cases.plans import SKILLS, aimed_plans
+from refmlc.oracle.keywords.reading import possible_arities, read_setting
 from refmlc.oracle.reference import (
     NUMBER_TYPES,
     Case,
     FitReference,
     Holds,
     Reference,
-    Result,
+    Returns,
     Setting,
     Task,
 )
-from refmlc.oracle.setting import possible_arities, read_setting
-from refmlc.oracle.values import leaves
+from refmlc.oracle.reference.values import leaves
 from refmlc.oracle.vectors.shortening import shortened
 
 USUAL_CHARACTERS = 160
@@ -171,7 +171,7 @@ def _earns_its_room(setting: Setting, plan: Plan, case: Case, is_basic: bool) ->
         return False
     tables = sum(kind.holds is Holds.PROBABILITIES for kind in setting.reference.arguments)
     most = MOST_CHARACTERS if case.columns > 10 else USUAL_CHARACTERS * max(tables, 1)
-    if setting.reference.result is Result.CURVE and not is_basic:
+    if setting.reference.returns is Returns.CURVE and not is_basic:
         most //= 2  # A curve repeats its scores, and more.
     return sum(len(repr(leaf)) for leaf in leaves(list(case.args))) <= most
 

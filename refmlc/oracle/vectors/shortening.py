@@ -7,7 +7,7 @@ from refmlc.oracle.cases.editing import sums_to_one
 from refmlc.oracle.cases.fairness import is_fair
 from refmlc.oracle.cases.properties import properties_of
 from refmlc.oracle.reference import Case, Holds, Setting
-from refmlc.oracle.values import Value, laid_out_like, leaves, rows
+from refmlc.oracle.reference.values import Value, laid_out_like, leaves, rows
 
 DRAWN = Holds.SCORES, Holds.PROBABILITIES, Holds.MARGINS, Holds.LOGITS, Holds.FEATURES
 SHORT = 6

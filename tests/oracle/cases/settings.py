@@ -5,8 +5,8 @@ import pytest
 from refmlc import InputError
 from refmlc.oracle import cases
 from refmlc.oracle.catalog import REFERENCES
-from refmlc.oracle.expectation import expect
-from refmlc.oracle.setting import read_setting
+from refmlc.oracle.keywords.reading import read_setting
+from refmlc.oracle.reference.expectation import expect
 
 
 def _distinct_settings():

@@ -11,9 +11,9 @@ from refmlc import InputError
 from refmlc.exact import gradient
 from refmlc.oracle import cases, check
 from refmlc.oracle.cases import plans
-from refmlc.oracle.expectation import expect
-from refmlc.oracle.setting import read_setting
-from refmlc.oracle.values import leaves
+from refmlc.oracle.keywords.reading import read_setting
+from refmlc.oracle.reference.expectation import expect
+from refmlc.oracle.reference.values import leaves
 
 check = partial(check, max_rows=12)
 

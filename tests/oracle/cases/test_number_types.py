@@ -9,11 +9,11 @@ import pytest
 import refmlc
 from refmlc.oracle import cases, conventions
 from refmlc.oracle.calling.answers import Answer
-from refmlc.oracle.expectation import expect
 from refmlc.oracle.judging.comparison import Level, compare
+from refmlc.oracle.keywords.reading import read_setting
 from refmlc.oracle.reference import NUMBER_TYPES
-from refmlc.oracle.setting import read_setting
-from refmlc.oracle.values import leaves
+from refmlc.oracle.reference.expectation import expect
+from refmlc.oracle.reference.values import leaves
 
 FLOAT16, BFLOAT16 = NUMBER_TYPES["float16"], NUMBER_TYPES["bfloat16"]
 

@@ -9,9 +9,9 @@ import refmlc
 from refmlc import InputError
 from refmlc.exact import formula, log
 from refmlc.oracle import cases, check
-from refmlc.oracle.expectation import expect
+from refmlc.oracle.keywords.reading import read_setting
 from refmlc.oracle.reference import ReferenceFailure
-from refmlc.oracle.setting import read_setting
+from refmlc.oracle.reference.expectation import expect
 from tests.oracle.cases.settings import value_of
 
 

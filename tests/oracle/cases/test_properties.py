@@ -12,7 +12,7 @@ from refmlc.oracle import cases
 from refmlc.oracle.cases import properties as named
 from refmlc.oracle.cases.editing import with_signs
 from refmlc.oracle.cases.properties import PROPERTIES, properties_of
-from refmlc.oracle.setting import read_setting
+from refmlc.oracle.keywords.reading import read_setting
 from tests.oracle.cases.settings import each_setting, value_of
 
 R, INF = refmlc, math.inf

@@ -8,8 +8,8 @@ import pytest
 import refmlc
 from refmlc import InputError
 from refmlc.oracle import cases
-from refmlc.oracle.setting import read_setting
-from refmlc.oracle.values import literal
+from refmlc.oracle.keywords.reading import read_setting
+from refmlc.oracle.reference.values import literal
 from tests.oracle.cases.settings import small_cases, value_of
 
 Pet = enum.Enum("Pet", "CAT DOG FISH BIRD")

@@ -12,7 +12,7 @@ from refmlc.oracle.cases import Plan, draw_case
 from refmlc.oracle.cases.editing import is_distribution
 from refmlc.oracle.cases.properties import BATCHES, TIES
 from refmlc.oracle.cases.shrinking import MOST_CELLS, shrink, simplicity
-from refmlc.oracle.setting import read_setting
+from refmlc.oracle.keywords.reading import read_setting
 from tests.oracle.cases.settings import each_setting, value_of
 
 

@@ -9,9 +9,9 @@ import refmlc
 from refmlc.oracle import cases, cases_for
 from refmlc.oracle.cases.fairness import has_inexact_sums
 from refmlc.oracle.cases.properties import is_degenerate
+from refmlc.oracle.keywords.reading import read_setting
 from refmlc.oracle.reference import Case
-from refmlc.oracle.setting import read_setting
-from refmlc.oracle.values import leaves
+from refmlc.oracle.reference.values import leaves
 from tests.oracle.cases.settings import each_setting, small_cases, value_of
 
 

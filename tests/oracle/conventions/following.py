@@ -6,8 +6,8 @@ from itertools import chain, combinations, islice
 from refmlc.core.errors import InputError
 from refmlc.oracle import cases
 from refmlc.oracle.conventions import families
-from refmlc.oracle.expectation import expect
-from refmlc.oracle.values import leaves, to_value
+from refmlc.oracle.reference.expectation import expect
+from refmlc.oracle.reference.values import leaves, to_value
 
 MOST_CELLS = 30
 AIMED = 24

@@ -6,7 +6,7 @@ import pytest
 
 from refmlc.oracle import check
 from refmlc.oracle.conventions import names
-from refmlc.oracle.setting import read_setting
+from refmlc.oracle.keywords.reading import read_setting
 from tests.oracle.conventions.following import answer, combinations_named, follows, small_cases
 from tests.oracle.conventions.rivals import NEAR_MISSES, RIVALS
 

@@ -9,8 +9,8 @@ import pytest
 import refmlc
 from refmlc.oracle import check
 from refmlc.oracle.conventions import families
-from refmlc.oracle.expectation import expect
-from refmlc.oracle.setting import read_setting
+from refmlc.oracle.keywords.reading import read_setting
+from refmlc.oracle.reference.expectation import expect
 from tests.oracle.conventions.plain import columns, softmax
 
 DRAW = random.Random(3)

@@ -14,9 +14,9 @@ from refmlc.core.errors import InputError, UndefinedError
 from refmlc.oracle import cases
 from refmlc.oracle.catalog import REFERENCES
 from refmlc.oracle.conventions import families, names, remedy
-from refmlc.oracle.expectation import expect
-from refmlc.oracle.setting import read_setting
-from refmlc.oracle.values import to_value
+from refmlc.oracle.keywords.reading import read_setting
+from refmlc.oracle.reference.expectation import expect
+from refmlc.oracle.reference.values import to_value
 from tests.oracle.conventions.following import same
 
 VARIANTS = {

@@ -6,8 +6,8 @@ import pytest
 
 import refmlc
 from refmlc.oracle.conventions import families, ties
-from refmlc.oracle.expectation import expect
-from refmlc.oracle.setting import read_setting
+from refmlc.oracle.keywords.reading import read_setting
+from refmlc.oracle.reference.expectation import expect
 from tests.oracle.conventions import plain
 
 TRUTH = [[1, 0, 0, 1], [0, 1, 1, 0], [1, 0, 0, 0], [0, 0, 1, 0]]

@@ -11,12 +11,12 @@ import pytest
 import refmlc
 from refmlc import InputError, cli
 from refmlc.oracle import CandidateError, assert_agrees, assert_conforms, cases, check, implements
-from refmlc.oracle.cases.forms import as_given, from_scores, with_scores
+from refmlc.oracle.cases.as_given import as_given, from_scores, with_scores
 from refmlc.oracle.catalog import REFERENCES
+from refmlc.oracle.keywords.reading import KEYWORDS, read_setting
 from refmlc.oracle.protocol.client import load_command
 from refmlc.oracle.protocol.server import serve
 from refmlc.oracle.reference import Holds
-from refmlc.oracle.setting import KEYWORDS, read_setting
 from refmlc.oracle.suites.running import run_claim
 from tests.oracle.forms import twins
 from tests.oracle.forms.twins import argmax, by_rule, share_right, sigmoid

@@ -11,7 +11,7 @@ from refmlc import InputError
 from refmlc.oracle import CandidateError, SignatureError, assert_agrees, cases, check
 from refmlc.oracle.catalog.fits import FITS
 from refmlc.oracle.judging.doubts import agreed_answer
-from refmlc.oracle.setting import read_setting
+from refmlc.oracle.keywords.reading import read_setting
 from tests.oracle.forms.twins import Accuracy, Area, Estimator, Recall, StaleAfterMerge
 
 pytestmark = pytest.mark.usefixtures("very_few_cases")

@@ -7,10 +7,10 @@ import pytest
 import refmlc
 from refmlc.oracle import check
 from refmlc.oracle.calling.answers import Answer
-from refmlc.oracle.expectation import Expected
 from refmlc.oracle.judging.comparison import Level, compare
+from refmlc.oracle.keywords.reading import read_setting
 from refmlc.oracle.reference import Case
-from refmlc.oracle.setting import read_setting
+from refmlc.oracle.reference.expectation import Expected
 
 AGREES, IMPRECISE, DIFFERS = Level
 NAN = math.nan

@@ -13,8 +13,8 @@ from refmlc.oracle.judging.passing import read_allow
 from refmlc.oracle.judging.scopes import Sorter
 from refmlc.oracle.judging.trial import Trial
 from refmlc.oracle.judging.working import working
+from refmlc.oracle.keywords.reading import read_setting
 from refmlc.oracle.reference.convention import Convention
-from refmlc.oracle.setting import read_setting
 
 THRESHOLD, FIT = refmlc.best_threshold, refmlc.fit_logistic
 LEVEL = [0, 1], [0.5, 0.5]

@@ -11,9 +11,9 @@ from refmlc.oracle.calling.answers import Abort, Answer
 from refmlc.oracle.checking import examine, unfinished
 from refmlc.oracle.judging.outcome import INTERRUPTED
 from refmlc.oracle.judging.passing import objection
+from refmlc.oracle.keywords.reading import read_setting
 from refmlc.oracle.reports.formats import as_markdown
 from refmlc.oracle.reports.wording import gist
-from refmlc.oracle.setting import read_setting
 from tests.oracle.faulty.rival_definitions import f1_of_the_macro_means
 from tests.oracle.faulty.ties import auroc_ties_by_row_order
 

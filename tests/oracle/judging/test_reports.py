@@ -12,9 +12,9 @@ import refmlc
 from refmlc.oracle import ReferenceFailure, check
 from refmlc.oracle.calling.answers import Answer
 from refmlc.oracle.checking import examine
+from refmlc.oracle.keywords.reading import read_setting
 from refmlc.oracle.reports.formats import as_markdown
 from refmlc.oracle.reports.snippets import snippet
-from refmlc.oracle.setting import read_setting
 
 pytestmark = pytest.mark.usefixtures("plain_faults")
 

@@ -11,9 +11,9 @@ from refmlc.oracle.cases import shrinking
 from refmlc.oracle.catalog import REFERENCES
 from refmlc.oracle.judging.comparison import depth
 from refmlc.oracle.judging.passing import objection, read_allow
+from refmlc.oracle.keywords.reading import read_setting
 from refmlc.oracle.reference import FitReference
 from refmlc.oracle.reports.snippets import snippet
-from refmlc.oracle.setting import read_setting
 from tests.oracle.faulty import FAULTS
 from tests.oracle.planted import sample
 from tests.oracle.sound import SOUND, WITH_NUMPY

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import refmlc
-from refmlc.oracle.values import leaves, to_value
+from refmlc.oracle.reference.values import leaves, to_value
 
 pytestmark = pytest.mark.slow
 

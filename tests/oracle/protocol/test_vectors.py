@@ -17,10 +17,10 @@ import pytest
 
 from refmlc import cli
 from refmlc.oracle.catalog import REFERENCES
+from refmlc.oracle.keywords.reading import read_setting
 from refmlc.oracle.protocol.calls import BY_NAME
 from refmlc.oracle.protocol.server import serve
-from refmlc.oracle.setting import read_setting
-from refmlc.oracle.values import leaves, to_value
+from refmlc.oracle.reference.values import leaves, to_value
 from refmlc.oracle.vectors import files as vectors
 from refmlc.oracle.vectors import selection
 from tests.oracle.faulty import FAULTS

@@ -1,5 +1,15 @@
 """The named properties of a case. Scopes, refusals, declines and probes are all built on them."""
 
+from refmlc.oracle.cases.properties.calls import (
+    MERGE,
+    NARROW_DECISIONS,
+    NEGATIVE_BEST,
+    READ_BEFORE_MERGE,
+    READ_BEFORE_RESET,
+    READS,
+    RESET,
+    SURE_DECISIONS,
+)
 from refmlc.oracle.cases.properties.degenerate import (
     ABSENT_CLASS,
     CONSTANT_COLUMN,
@@ -18,16 +28,6 @@ from refmlc.oracle.cases.properties.degenerate import (
     WEIGHTLESS_GROUP,
 )
 from refmlc.oracle.cases.properties.facts import Facts, Property
-from refmlc.oracle.cases.properties.forms import (
-    MERGE,
-    NARROW_DECISIONS,
-    NEGATIVE_BEST,
-    READ_BEFORE_MERGE,
-    READ_BEFORE_RESET,
-    READS,
-    RESET,
-    SURE_DECISIONS,
-)
 from refmlc.oracle.cases.properties.padding import ALL_PADDING, PADDING
 from refmlc.oracle.cases.properties.scores import (
     CERTAINTY,

@@ -10,7 +10,7 @@ from refmlc.oracle.cases.properties.facts import Facts, Property
 from refmlc.oracle.reference import Axis, Case, Holds
 from refmlc.oracle.reference.padding import real_rows
 from refmlc.oracle.reference.setting import another_label
-from refmlc.oracle.values import Value, leaves, numbers, rows
+from refmlc.oracle.reference.values import Value, leaves, numbers, rows
 
 Degenerate = partial(Property, degenerate=True)
 RANKED = Holds.SCORES, Holds.DECISIONS

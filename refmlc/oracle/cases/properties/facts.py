@@ -12,7 +12,7 @@ from refmlc.oracle.cases.fairness import is_fair
 from refmlc.oracle.reference import Case, Holds, Setting
 from refmlc.oracle.reference.kind import MEASURES
 from refmlc.oracle.reference.padding import real_rows
-from refmlc.oracle.values import Value, leaves, numbers, rows
+from refmlc.oracle.reference.values import Value, leaves, numbers, rows
 
 
 class Facts:

@@ -7,7 +7,7 @@ from refmlc.oracle.cases.properties.facts import Facts, Property
 from refmlc.oracle.reference import Case
 from refmlc.oracle.reference.kind import TRUTHS
 from refmlc.oracle.reference.padding import real_rows
-from refmlc.oracle.values import leaves, numbers
+from refmlc.oracle.reference.values import leaves, numbers
 
 
 def _has_padding(facts: Facts) -> bool:

@@ -13,7 +13,7 @@ from refmlc.oracle.cases.properties.degenerate import RANKED
 from refmlc.oracle.cases.properties.facts import Facts, Property
 from refmlc.oracle.cases.steering import SCORED
 from refmlc.oracle.reference import Case, Holds
-from refmlc.oracle.values import laid_out_like, leaves, numbers, rows
+from refmlc.oracle.reference.values import laid_out_like, leaves, numbers, rows
 
 CLOSE = 1e-3
 NEAR_CERTAINTY = 1e-3

@@ -12,7 +12,7 @@ from refmlc.oracle.cases.editing import (
 from refmlc.oracle.cases.properties.facts import Facts, Property
 from refmlc.oracle.reference import Axis, Case, Holds
 from refmlc.oracle.reference.setting import another_label
-from refmlc.oracle.values import numbers, rows
+from refmlc.oracle.reference.values import numbers, rows
 
 FEW_GROUPS = 2
 FEW_FEATURES = 4

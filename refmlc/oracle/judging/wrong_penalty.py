@@ -7,13 +7,13 @@ from operator import mul, sub
 
 from refmlc.oracle.conventions.fits import scaled_penalty
 from refmlc.oracle.judging.comparison import Level, is_number, same_shape
+from refmlc.oracle.judging.convention_search import spread
 from refmlc.oracle.judging.examples import counterexample, smallest
 from refmlc.oracle.judging.names import WRONG_PENALTY
 from refmlc.oracle.judging.outcome import Finding
-from refmlc.oracle.judging.search import spread
 from refmlc.oracle.judging.trial import SMALL_CELLS, Observation, Trial
 from refmlc.oracle.reference.convention import Explanation
-from refmlc.oracle.values import Value, leaves, numbers
+from refmlc.oracle.reference.values import Value, leaves, numbers
 
 SAMPLE = 7
 LEAST_SAMPLE = 4

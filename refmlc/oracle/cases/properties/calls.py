@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 
-from refmlc.oracle.cases.forms import cut_of, has_a_score_per_class, scores_of
+from refmlc.oracle.cases.as_given import cut_of, has_a_score_per_class, scores_of
 from refmlc.oracle.cases.properties.facts import Facts, Property
 from refmlc.oracle.reference import Case
 from refmlc.oracle.reference.case import Extra
-from refmlc.oracle.values import leaves, rows
+from refmlc.oracle.reference.values import leaves, rows
 
 NARROW_LOGITS, NARROW_PROBABILITIES = 1.0, 0.3
 SATURATING_LOGIT = 15.0

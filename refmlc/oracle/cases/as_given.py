@@ -12,7 +12,7 @@ from typing import NamedTuple
 from refmlc.core.errors import InputError
 from refmlc.oracle.cases.editing import CLASSES
 from refmlc.oracle.reference import Case, Holds, Setting
-from refmlc.oracle.values import Value, laid_out_like, leaves, numbers, rows
+from refmlc.oracle.reference.values import Value, laid_out_like, leaves, numbers, rows
 
 PLAIN_MARGIN = 2.0
 MOST_VARIED_CELLS = 20_000

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 from refmlc.core.errors import InputError
 from refmlc.oracle.cases import Case, aimed, random_case
 from refmlc.oracle.cases.fairness import is_fair
-from refmlc.oracle.expectation import expect
+from refmlc.oracle.keywords.reading import read_setting
 from refmlc.oracle.reference import Setting
-from refmlc.oracle.setting import read_setting
+from refmlc.oracle.reference.expectation import expect
 
 if TYPE_CHECKING:
     from hypothesis.strategies import SearchStrategy

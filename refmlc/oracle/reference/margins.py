@@ -12,7 +12,7 @@ from refmlc.core.inputs import Data, read_labels
 from refmlc.linear import SoftmaxModel, fit_logistic, fit_softmax
 from refmlc.multilabel import MlKnnModel
 from refmlc.oracle.reference.form import Method
-from refmlc.oracle.values import Value, leaves, numbers, rows, to_value
+from refmlc.oracle.reference.values import Value, leaves, numbers, rows, to_value
 
 SHAKE = 1e-9
 NEAR_TIE = 1e-5

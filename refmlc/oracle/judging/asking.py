@@ -32,7 +32,7 @@ class Timing(NamedTuple):
     seconds: float
 
 
-class Run:
+class Examiner:
     """Judges cases one by one, and keeps the count of what is left out."""
 
     def __init__(self, trial: Trial, progress: Progress | None = None) -> None:

@@ -7,11 +7,11 @@ from refmlc.oracle import conventions
 from refmlc.oracle.calling.answers import Answer
 from refmlc.oracle.cases.properties import PROPERTIES, Property
 from refmlc.oracle.judging.comparison import Level, compare, is_number
+from refmlc.oracle.judging.convention_search import SEARCH_CELLS, ConstantFactor, spread
 from refmlc.oracle.judging.examples import counterexample, smallest
 from refmlc.oracle.judging.faults import Faults
 from refmlc.oracle.judging.names import UNDEFINED_BY_CASE, Symptom
 from refmlc.oracle.judging.outcome import Finding
-from refmlc.oracle.judging.search import SEARCH_CELLS, ConstantFactor, spread
 from refmlc.oracle.judging.trial import Observation, Trial
 from refmlc.oracle.reference import Case
 from refmlc.oracle.reference.convention import Convention, Explanation

@@ -18,8 +18,8 @@ from refmlc.oracle.judging.comparison import Level, same_shape
 from refmlc.oracle.judging.names import CONSTANT_FACTOR
 from refmlc.oracle.judging.trial import Observation, Trial
 from refmlc.oracle.reference import Case
-from refmlc.oracle.reference.convention import Call, Convention, Explanation, Model, Outcome
-from refmlc.oracle.values import Value, leaves
+from refmlc.oracle.reference.convention import Call, Convention, Explanation, Model, Unrounded
+from refmlc.oracle.reference.values import Value, leaves
 
 Item = TypeVar("Item")
 
@@ -231,8 +231,8 @@ def _divides(right: object, given: object) -> bool:
     return all(isinstance(x, int | float) and 1e-30 < abs(x) < 1e30 for x in (right, given))
 
 
-def _times(factor: float, model: Model, call: Call) -> Outcome:
-    def scaled(value: Outcome) -> Outcome:
+def _times(factor: float, model: Model, call: Call) -> Unrounded:
+    def scaled(value: Unrounded) -> Unrounded:
         if isinstance(value, int | float | Fraction):
             return factor * value
         return list(map(scaled, value)) if isinstance(value, list) else value

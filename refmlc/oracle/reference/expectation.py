@@ -8,15 +8,15 @@ from functools import lru_cache, partial
 from typing import NamedTuple, cast
 
 from refmlc.core.errors import ConvergenceError, InputError, SeparationError, UndefinedError
-from refmlc.oracle.margins import clear_predictions
-from refmlc.oracle.reference import Case, FitReference, Holds, Result, Setting
-from refmlc.oracle.reference.convention import Call, Explanation, Model, Outcome
+from refmlc.oracle.reference import Case, FitReference, Holds, Returns, Setting
+from refmlc.oracle.reference.convention import Call, Explanation, Model, Unrounded
 from refmlc.oracle.reference.form import Method
 from refmlc.oracle.reference.gradients import merge_equal_rows
+from refmlc.oracle.reference.margins import clear_predictions
 from refmlc.oracle.reference.padding import with_padding_at_zero
-from refmlc.oracle.values import Value, copy, leaves, numbers, to_value
+from refmlc.oracle.reference.values import Value, copy, leaves, numbers, to_value
 
-__all__ = ["Call", "Expected", "call_for", "evaluate", "expect", "outcome_under"]
+__all__ = ["Call", "Expected", "call_for", "evaluate", "expect", "unrounded_under"]
 
 COSTLY_CELLS = 15_000
 
@@ -40,7 +40,7 @@ def evaluate(call: Call) -> Value:
     return to_value(call.function(**call.inputs))
 
 
-def outcome_under(explanation: Explanation, call: Call) -> Outcome:
+def unrounded_under(explanation: Explanation, call: Call) -> Unrounded:
     """The result of a call under some conventions. Its numbers may still be Fractions."""
     return _composed(explanation, _reference)(call)
 
@@ -55,7 +55,7 @@ def expect(
 
     def value(call: Call) -> Value:
         if explanation:
-            found = _rounded(outcome_under(explanation, call))
+            found = _rounded(unrounded_under(explanation, call))
         else:
             found = _with_less_work(setting, case, call)
         found = _as_percent(found) if setting.form.percent else found
@@ -73,9 +73,9 @@ def expect(
         return Expected(math.nan, str(error))
     except UndefinedError as error:
         cause = error.cause
-    if reference.result is Result.CURVE or "zero_division" not in reference.parameters:
+    if reference.returns is Returns.CURVE or "zero_division" not in reference.parameters:
         return Expected(math.nan, cause)
-    if reference.result is Result.NUMBER and setting.option("average") is not None:
+    if reference.returns is Returns.NUMBER and setting.option("average") is not None:
         return Expected(math.nan, cause)
     # The parts of a list that do not depend on what stands in for 0/0 are still defined.
     try:
@@ -107,12 +107,12 @@ def _composed(explanation: Explanation, model: Model) -> Model:
     return model
 
 
-def _predictions(method: Method, call: Call) -> Outcome:
+def _predictions(method: Method, call: Call) -> Unrounded:
     """What a fit comes to: its predictions, and whether each is clear of every boundary."""
     return list(clear_predictions(call.function, call.inputs, method))
 
 
-def _reference(call: Call) -> Outcome:
+def _reference(call: Call) -> Unrounded:
     """The innermost model. It also takes any constant for 0/0 where a result is linear in it."""
     constant = call.inputs.get("zero_division")
     if isinstance(constant, Fraction):
@@ -123,13 +123,13 @@ def _reference(call: Call) -> Outcome:
     return evaluate(call)
 
 
-def _as_lists(result: object) -> Outcome:
+def _as_lists(result: object) -> Unrounded:
     if isinstance(result, list | tuple):
         return list(map(_as_lists, result))
-    return cast(Outcome, result)
+    return cast(Unrounded, result)
 
 
-def _between(start: Outcome, end: Outcome, share: Fraction) -> Outcome:
+def _between(start: Unrounded, end: Unrounded, share: Fraction) -> Unrounded:
     if isinstance(start, list) and isinstance(end, list):
         return [_between(a, b, share) for a, b in zip(start, end)]
     if start == end or start != start:
@@ -138,7 +138,7 @@ def _between(start: Outcome, end: Outcome, share: Fraction) -> Outcome:
     return low + share * (high - low)
 
 
-def _rounded(outcome: Outcome) -> Value:
+def _rounded(outcome: Unrounded) -> Value:
     if Fraction not in set(map(type, leaves(cast(Value, outcome)))):
         return cast(Value, outcome)
     if isinstance(outcome, list):

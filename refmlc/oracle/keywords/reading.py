@@ -10,14 +10,14 @@ from refmlc.core.inputs import read_callable, read_choice, read_flag, read_whole
 from refmlc.oracle.cases.sizes import most_rows
 from refmlc.oracle.catalog import find_reference
 from refmlc.oracle.catalog.variants import varied
-from refmlc.oracle.forms import read_form, require_a_fitting_form
+from refmlc.oracle.keywords.candidate_form import read_form, require_a_fitting_form
 from refmlc.oracle.reference import NUMBER_TYPES, Reference, Setting
 from refmlc.oracle.reference.form import FORM_KEYWORDS
 from refmlc.oracle.reference.kind import TRUTHS
 from refmlc.oracle.reference.option import AVERAGE, LABELS, MULTI_CLASS, read_plainly
 from refmlc.oracle.reference.own import own_reference
 from refmlc.oracle.reference.setting import FLAGS, USUAL_ROWS, natural_task
-from refmlc.oracle.values import numbers
+from refmlc.oracle.reference.values import numbers
 
 __all__ = [
     "MOST_ROWS",

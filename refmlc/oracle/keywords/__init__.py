@@ -1,0 +1,1 @@
+"""The first step of a check: from the keywords of `check` to a `Setting`."""
