@@ -100,3 +100,11 @@ def test_the_formulas_load_without_the_oracle_and_both_without_any_other_package
     assert "refmlc.oracle" not in loaded_by("import refmlc")
     packages = {name.split(".")[0] for name in loaded_by("import refmlc.cli, refmlc.oracle")}
     assert {name for name in packages - sys.stdlib_module_names if name[0] != "_"} == {"refmlc"}
+
+
+def test_the_models_load_on_first_use():
+    models = {"refmlc.linear", "refmlc.learners", "refmlc.multiclass", "refmlc.multilabel"}
+    assert not models & loaded_by("import refmlc; refmlc.f1_score([1], [1])")
+    assert models <= loaded_by("import refmlc; refmlc.fit_rakel")
+    assert models <= loaded_by("import refmlc; assert 'fit_rakel' in dir(refmlc)")
+    assert models <= loaded_by("from refmlc import *; fit_rakel, f1_score, InputError")

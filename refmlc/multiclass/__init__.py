@@ -5,6 +5,9 @@ from refmlc.multiclass.nested_dichotomy import NestedDichotomyModel, fit_nested_
 from refmlc.multiclass.one_vs_one import OneVsOneModel, fit_one_vs_one
 from refmlc.multiclass.one_vs_rest import OneVsRestModel, fit_one_vs_rest
 from refmlc.multiclass.output_code import OutputCodeModel, fit_output_code
+from refmlc.stored import answer_to_old_names
+
+answer_to_old_names("refmlc.multiclass.fitted", "refmlc.multiclass.splits")
 
 __all__ = [
     "Hyperplane",

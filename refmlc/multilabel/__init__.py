@@ -14,7 +14,7 @@ from refmlc.multilabel.rakel import RakelModel, fit_rakel
 from refmlc.multilabel.stacking import StackingModel, fit_stacking
 from refmlc.stored import answer_to_old_names
 
-answer_to_old_names()  # This is the last package with models to be imported.
+answer_to_old_names("refmlc.multilabel.powerset")
 
 __all__ = [
     "BinaryRelevanceModel",

@@ -8,6 +8,7 @@ import sys
 from collections.abc import Callable, Mapping
 from dataclasses import Field, fields
 from functools import partial
+from importlib import import_module
 from types import ModuleType
 from typing import ClassVar
 
@@ -17,7 +18,6 @@ VERSION = 2
 
 KINDS: dict[str, type["Stored"]] = {}
 
-OLD_MODULES = ("multiclass.fitted", "multiclass.splits", "multilabel.powerset")
 OLD_CLASSES = ("Constant", "Fitted", "Split", "SetChooser")
 """What a pickle of version 1 names, and is not there to be found."""
 
@@ -45,6 +45,9 @@ class Stored:
 
 def restore(version: int, kind: str | type[Stored], values: Mapping[str, object]) -> Stored:
     """What a pickle calls. A class of the user's own comes as itself, and ours by name."""
+    if kind not in KINDS:  # A kind is known once its package has been imported.
+        for package in ("linear", "multiclass", "multilabel"):
+            import_module(f"refmlc.{package}")
     if version > VERSION or (isinstance(kind, str) and kind not in KINDS):
         raise InputError(
             f"this {kind} was pickled by a later refmlc, in version {version} of the format;"
@@ -55,9 +58,9 @@ def restore(version: int, kind: str | type[Stored], values: Mapping[str, object]
     return model
 
 
-def answer_to_old_names() -> None:
+def answer_to_old_names(*modules: str) -> None:
     """Let `pickle` find the old classes in the old modules, without loading them until it does."""
-    for path in (f"refmlc.{module}" for module in OLD_MODULES):
+    for path in modules:
         vars(sys.modules.setdefault(path, ModuleType(path)))["__getattr__"] = _old_class
 
 

@@ -1,4 +1,4 @@
-"""Models as refmlc 0.2 pickled them: by their modules' paths and their attributes."""
+"""Models as refmlc 0.1 pickled them: by their modules' paths and their attributes."""
 
 from collections.abc import Callable, Sequence
 from copy import copy

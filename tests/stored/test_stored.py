@@ -109,6 +109,18 @@ def test_a_subclass_comes_back_as_itself():
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize(
+    "path",
+    ["multiclass.fitted Fitted", "multiclass.splits Split", "multilabel.powerset SetChooser"],
+)
+def test_a_class_of_version_1_is_found_when_it_is_the_first_that_a_pickle_names(path):
+    module, name = path.split()
+    data = f"crefmlc.{module}\n{name}\n.".encode()
+    code = f"import pickle; assert pickle.loads({data!r}).__name__ == {name!r}"
+    assert subprocess.run([sys.executable, "-c", code], cwd=HERE.parent.parent).returncode == 0
+
+
+@pytest.mark.slow
 def test_the_migration_is_loaded_only_by_an_old_pickle():
-    code = "import refmlc, sys; sys.exit('refmlc.stored.version_1' in sys.modules)"
+    code = "from refmlc import *; import sys; sys.exit('refmlc.stored.version_1' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], cwd=HERE.parent.parent).returncode == 0
