@@ -1,10 +1,12 @@
 """The oracle and the command line, as users wait for them."""
 
 import json
+import os
 import shlex
 import statistics
 import subprocess
 import sys
+import tempfile
 import time
 from functools import partial
 
@@ -60,14 +62,16 @@ def collected(collection):
     return checks((each.candidate, each.reference, each.keywords) for each in collection)
 
 
-def imports():
-    def load(module):
-        return waited(subprocess.run, [sys.executable, "-c", f"import {module}"], check=True)
+def imports(statement):
+    def load(code):
+        return waited(subprocess.run, [sys.executable, "-c", code], env=compiled, check=True)
 
-    subprocess.run([sys.executable, "-m", "compileall", "-q", *refmlc.__path__], check=True)
-    rounds = [(load("refmlc"), load("sklearn.metrics")) for _ in range(9)]
+    # Both sides read compiled bytecode, as installed packages do.
+    with tempfile.TemporaryDirectory() as cache:
+        compiled = os.environ | {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": cache}
+        _, *rounds = [(load(statement), load("import sklearn.metrics")) for _ in range(10)]
     ours, peer = map(statistics.median, zip(*rounds))
-    return f"{duration(ours)}, {ratio(peer, ours, 15)} against `sklearn.metrics`"
+    return f"{duration(ours)}, {ratio(peer, ours)} against `sklearn.metrics`"
 
 
 def half_precision_kernel():
@@ -113,18 +117,17 @@ def whole_protocol():
 
 
 WORK = {
-    "`import refmlc`, interpreter start included": imports,
-    "`check` of a sound implementation (target: median 1 s of processor time)": partial(
-        collected, SOUND + WITH_NUMPY
-    ),
-    "`check` of a faulty one, shrinking included (target: median 2 s)": partial(collected, FAULTS),
-    "`check` of a scikit-learn function (target: 15 s)": partial(checks, SCIKIT_LEARN),
-    "`check` of torch's bfloat16 cross-entropy and its gradient, at full width (target: 30 s)": (
+    "`import refmlc`, with the interpreter's start": partial(imports, "import refmlc"),
+    "The same with the models, which load on first use": partial(imports, "from refmlc import *"),
+    "`check` of a sound implementation": partial(collected, SOUND + WITH_NUMPY),
+    "`check` of a faulty one, with all its findings": partial(collected, FAULTS),
+    "`check` of a scikit-learn function": partial(checks, SCIKIT_LEARN),
+    "`check` of torch's bfloat16 cross-entropy and its gradient, at full width": (
         half_precision_kernel
     ),
     "`certify`, 1,000 × 3": certificate,
     "One `auroc` from `refmlc serve`": round_trips,
-    "`check --strict --command` of `serve`, every function (target: 180 s)": whole_protocol,
+    "`check --strict --command` of `serve`, every function": whole_protocol,
 }
 
 

@@ -5,7 +5,7 @@
 
 import math
 import random
-import sys
+import argparse
 from collections import Counter
 from fractions import Fraction
 
@@ -13,6 +13,7 @@ import mpmath
 
 from refmlc import UndefinedError, UnsettledError, exact
 from tests.derivations.arithmetic import nearest_float
+from tests.publishing import publish
 
 ORDINARY = [0.1, 0.25, 0.5, 1, 1.5, 2, 3, 7.25]
 EXTREME = [5e-324, 1e-300, 2.0**-53, 2.0**-52, 1e-9, 36.7, 709.8, 745.2, 2**53 + 1, 1e17, 1e300]
@@ -195,6 +196,23 @@ def compare(seed):
     return "both undefined" if actual == "undefined" else "equal"
 
 
+def main():
+    parser = argparse.ArgumentParser(description="Compare random expressions with mpmath.")
+    parser.add_argument("count", type=int)
+    parser.add_argument("--write", action="store_true", help="put the result in the docs")
+    options = parser.parse_args()
+    results = Counter(map(compare, range(options.count)))
+    settled = options.count - results.pop("out of mpmath's reach", 0)
+    equal, undefined = results.pop("equal", 0), results.pop("both undefined", 0)
+    text = (
+        f"Of {options.count:,} expressions, mpmath can settle {settled:,}. Of those,"
+        f" {equal:,} agree bit for bit, {undefined:,} are undefined in both, and"
+        f" {results.total():,} differ."
+    )
+    print(*results, text, sep="\n")
+    if options.write:
+        publish("expressions", text)
+
+
 if __name__ == "__main__":
-    for result, count in Counter(map(compare, range(int(sys.argv[1])))).most_common():
-        print(count, result)
+    main()
