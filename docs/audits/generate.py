@@ -3,9 +3,10 @@
 import argparse
 import json
 import re
+import runpy
 from typing import NamedTuple
 
-from index import index_page
+from index import headlines, index_page
 from judgments import judgment_of, notes_on
 from page import REFUSALS, library_page
 from running import HERE, LIBRARIES, refresh, stored
@@ -93,6 +94,10 @@ def main():
         refresh(suite, arguments.again)
     for path, text in generated().items():
         path.write_text(text, encoding="utf-8")
+    # The tests are not installed with the package, so a script here cannot import them.
+    publish = runpy.run_path(str(HERE.parents[1] / "tests" / "publishing.py"))["publish"]
+    for name, text in headlines(list(map(audit_of, LIBRARIES))).items():
+        publish(name, text)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
-"""The index of the audits, which is the one place where their figures stand."""
+"""The index of the audits, and the two figures that the project's README takes from it."""
 
-from judgments import UNSEEN, WITH_OBJECTS, first_run, shares
+from judgments import UNSEEN, WITH_OBJECTS, first_run, reconsidered, shares
 from page import HEADER, anchor, table
 
 from refmlc.oracle.catalog import find_reference
@@ -9,40 +9,76 @@ from refmlc.oracle.reference import FitReference
 INTRODUCTION = """\
 # Audits of real libraries
 
-Each page says where one library differs from the [specification](../../spec/README.md), and why.
-To find out why two libraries give different numbers for your own data, use `refmlc explain`."""
+We ran [`check`](../checking.md) on the metrics, losses and classifiers of these libraries. Each
+library's page lists where it differs from the [specification](../../spec/README.md), and why. If
+two libraries give different numbers for your own data, start with
+[`refmlc explain`](../explaining.md) instead.
+
+A check compares one function or class with refmlc on many inputs, and gives one of four verdicts:
+`conforms`, `imprecise` (it loses digits), `convention` (it follows another accepted definition) or
+`wrong`. We read each `wrong` verdict against the library's own documentation. We count it as a
+*bug* only if we expect that the library's maintainers would. If the behaviour is documented,
+deliberate or arguable, we list it as a *difference*."""
 
 JUDGING = """\
-A verdict is *fair* if it is true of the library and of the right kind. It is unfair if it calls
-a rival definition or a deliberate refusal of degenerate input `wrong`, or if it names a convention
-that the library does not follow. A `wrong` verdict is a *bug* if we expect that the library's
-maintainers would accept it as one. These judgments are model-labelled, from each library's
-documentation and source, and no maintainer has confirmed them except in the linked threads. One
-bug can give several verdicts. A verdict of `conforms` was not judged."""
+A verdict is *fair* if it describes the library truly and is of the right kind. It is unfair if it
+says `wrong` of an accepted definition or of a deliberate refusal of an edge case, or if it names a
+convention that the library does not follow. Verdicts of `conforms` were not judged, so the table
+does not say how many bugs the checks missed. One bug can cause several verdicts.
+
+These judgments are model-labelled, from each library's documentation and source. No maintainer has
+confirmed them, beyond what the linked threads say."""
 
 METHOD = """\
 ## Method
 
-Each library has an ordinary [suite](suites), which calls it as its documentation says and otherwise
-with its defaults. The cases are the oracle's general ones under seed 0, and none is written for a
-library. Most checks limit `max_rows`: to 1,000, to 300 for Keras and R, and to 100 for most fits. A
-fault that needs more rows would be missed. Each page gives the most rows of each check.
+Each library has an ordinary [suite](suites), which calls the library as its documentation says and
+otherwise keeps its defaults. The inputs are those of any check, with seed 0. None was written for a
+particular library.
+
+Most checks limit the size of their inputs: to 1,000 rows in general, to 300 for Keras and R, and to
+100 for most fits. A fault that needs more rows would be missed. Each library's page gives the
+largest size that each check reached.
 
 ```sh
 pip install -e ".[audits]"                            # R needs jsonlite, pROC and yardstick
 python docs/audits/generate.py                        # write the pages from the stored results
-python docs/audits/generate.py river                  # first run river's new checks
-python docs/audits/generate.py river --again ROCAUC   # and those that match a pattern
-pytest --slow tests/test_audits.py                    # the reproductions, and a sample of checks
+python docs/audits/generate.py river                  # run river's new checks, then write the pages
+python docs/audits/generate.py river --again ROCAUC   # also rerun the checks that match a pattern
+pytest --slow tests/test_audits.py                    # run the examples and a sample of the checks
 ```
 
-A library's checks all run again when its version changes. [results](results) holds what they
-found, and [notes](notes) holds the accounts and the judgments. No page is written until the notes
-account for every finding."""
+When a library's version changes, all of its checks run again. [results](results) holds what the
+checks found, and [notes](notes) holds our descriptions and judgments. The script writes no page
+until the notes cover every finding."""
 
 
 def share(part, whole):
     return f"{part} of {whole} ({part / whole:.0%})"
+
+
+def links(audit, kind):
+    titles = (account["title"] for account in audit.notes[kind])
+    return "<br>".join(f"[{title}]({audit.suite}.md{anchor(title)})" for title in titles)
+
+
+def count_of_bugs(audits):
+    return sum(len(audit.notes["bugs"]) for audit in audits)
+
+
+def valid_first_run():
+    """Without the checks in which the suite itself called the library wrongly."""
+    return [reconsidered(check) for check in first_run() if check["judgment"] != "glue"]
+
+
+def headlines(audits):
+    """The figures for the project's README, by the names of their markers."""
+    of = shares(valid_first_run())
+    return {
+        "first-run": f"{of.fair} of {of.differing} verdicts other than `conforms` were fair, and"
+        f" {of.bugs} of {of.wrong} `wrong` verdicts were bugs (model-labelled)",
+        "bugs": f"{count_of_bugs(audits)}, each with a reproduction (model-labelled)",
+    }
 
 
 def libraries(audits):
@@ -51,23 +87,21 @@ def libraries(audits):
             f"[{audit.name}]({audit.suite}.md)",
             audit.version,
             len(audit.results),
-            "<br>".join(
-                f"[{bug['title']}]({audit.suite}.md{anchor(bug['title'])})"
-                for bug in audit.notes["bugs"]
-            ),
-            len(audit.notes["differences"]) or "",
+            links(audit, "bugs"),
+            links(audit, "differences"),
         ]
         for audit in audits
     ]
-    bugs = sum(len(audit.notes["bugs"]) for audit in audits)
     checks = sum(len(audit.results) for audit in audits)
-    yield f"The {checks} checks found {bugs} bugs, and each is reproduced without the oracle."
-    yield table(["Library", "Version", "Checks", "Bugs", "Other differences"], rows)
+    yield (
+        f"The {checks} checks found {count_of_bugs(audits)} bugs. Each has a short example that"
+        " reproduces it without running a check."
+    )
+    yield table(["Library", "Version", "Checks", "Bugs", "Differences"], rows)
 
 
 def figures(audits):
-    first = first_run()
-    valid = [check for check in first if check["judgment"] != "glue"]
+    valid = valid_first_run()
     unseen = [audit for audit in audits if audit.suite in UNSEEN]
     known = [audit for audit in audits if audit.suite not in UNSEEN]
     runs = {
@@ -82,16 +116,18 @@ def figures(audits):
     ]
     yield "## How far the verdicts can be trusted"
     yield (
-        f"The oracle had not been tried on these libraries before their first run:"
-        f" {', '.join(audit.name for audit in unseen)}. That run is the best guide to how it does"
-        " on code that it has not met, because it was mended afterwards."
+        "The table calls these libraries new, because no check had been tried on them before:"
+        f" {', '.join(audit.name for audit in unseen)}. The first run on them is the best guide to"
+        " how a check will do on your code. The other two rows are optimistic, because refmlc was"
+        " improved with those results in hand."
     )
     yield table(["Run", "Checks", "Fair verdicts", "`wrong` verdicts that are bugs"], rows)
     yield JUDGING
     yield (
-        f"[first-run.jsonl](first-run.jsonl) has the first run, with the reason for each unfair"
-        f" verdict. The table leaves out {len(first) - len(valid)} more of its checks, in which the"
-        " suite itself called the library wrongly."
+        "[first-run.jsonl](first-run.jsonl) records the first run, with the reason for each unfair"
+        f" verdict. The table leaves out {len(first_run()) - len(valid)} of its checks, in which"
+        " our suite called the library wrongly. Where that record says bug and the library's page"
+        " says difference, the table follows the page."
     )
 
 
@@ -108,7 +144,10 @@ def wrappers(audits):
         for name, checks in groups.items()
     ]
     yield "## Checks without a wrapper"
-    yield "These are given the library's own object or function, with only its options bound."
+    yield (
+        "In these checks, `check` was given the library's own function or object, with only its"
+        " options set. No code had to be written to convert the inputs or the result."
+    )
     yield table(["Library", "Checks"], rows)
 
 

@@ -51,6 +51,13 @@ def first_run():
     return read_lines(HERE / "first-run.jsonl")
 
 
+def reconsidered(check):
+    """A check of the first run, which counts as a bug only while the notes still call it one."""
+    bugs = notes_on(check["suite"])["bugs"]
+    withdrawn = check["judgment"] == "bug" and not any(shows(check, bug) for bug in bugs)
+    return check | {"judgment": "fair"} if withdrawn else check
+
+
 def shares(judged):
     differing = [check for check in judged if check["verdict"] != "conforms"]
     return Shares(

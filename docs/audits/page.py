@@ -13,6 +13,14 @@ HEADER = "<!-- Written by generate.py, from results/ and notes/. -->"
 VERDICTS = "wrong", "convention", "imprecise", "conforms"
 MOST_NAMED = 6
 REFUSALS = "refuses-", "declines-"
+BUGS = (
+    "Going by the library's own documentation, we expect that its maintainers would call these"
+    " bugs. Each example shows the library's result and then the right one."
+)
+DIFFERENCES = (
+    "The checks call these `wrong`. We do not count them as bugs, because they are documented,"
+    " deliberate or arguable."
+)
 
 
 def table(header, rows):
@@ -71,7 +79,7 @@ def accounts(audit, kind, introduction):
         if "session" in account:
             yield reproduction(account, "r" if is_r(audit.suite) else "python")
         thread = f" See [the upstream thread]({url})." if (url := account.get("upstream")) else ""
-        yield f"It shows in {some(found)}.{thread}"
+        yield f"It was found by checking {some(found)}.{thread}"
 
 
 def followers(results, verdict):
@@ -99,7 +107,10 @@ def conventions(audit):
     ]
     if rows:
         yield "## Conventions"
-        yield "These are choices, not mistakes. `allow=` accepts each by its name."
+        yield (
+            "Here the library follows another accepted definition, or refuses an edge case on"
+            " purpose. These are not mistakes. To accept one in a check, pass its name to `allow=`."
+        )
         yield table(["Name", "What the library does", "Where"], rows)
         yield from audit.notes["remarks"].values()
 
@@ -112,8 +123,8 @@ def imprecisions(audit):
     ]
     if rows:
         yield "## Imprecisions"
-        yield "These have the right formula, and [lose digits](../../spec/oracle.md#imprecisions)."
-        yield table(["Call", "Against", "Name", "A small input", "Gives", "Right"], rows)
+        yield "These use the right formula, but [lose digits](../../spec/oracle.md#imprecisions)."
+        yield table(["Call", "Reference", "Finding", "Input", "Result", "True value"], rows)
 
 
 def tally(results):
@@ -137,21 +148,17 @@ def every_check(audit):
     ]
     yield "## Every check"
     yield f"`refmlc check {target}` prints the full reports."
-    yield table(["Call", "Against", "Verdict", "Findings", "Cases", "Most rows"], rows)
+    yield table(["Call", "Reference", "Verdict", "Findings", "Inputs", "Most rows"], rows)
 
 
 def library_page(audit):
     parts = [
         HEADER + f"\n# Audit of {audit.name} {audit.version}",
-        f"The verdicts of its {len(audit.results)} checks are {tally(audit.results)}."
-        " [The index](README.md) gives the method.",
+        f"We compared {audit.name} with refmlc in {len(audit.results)} checks, whose verdicts are"
+        f" {tally(audit.results)}. [The index](README.md) explains the verdicts and the method.",
         audit.notes["about"],
-        *accounts(audit, "bugs", "We expect that the maintainers would accept these as bugs."),
-        *accounts(
-            audit,
-            "differences",
-            "These have the verdict `wrong`, but they are documented, deliberate or arguable.",
-        ),
+        *accounts(audit, "bugs", BUGS),
+        *accounts(audit, "differences", DIFFERENCES),
         *conventions(audit),
         *imprecisions(audit),
         *every_check(audit),
