@@ -41,7 +41,8 @@ class ExactMatrix(NamedTuple):
 def exact_number(value: object, name: str, domain: Domain = FINITE) -> Real:
     """One number in a domain."""
     if not isinstance(value, Real):
-        return real(read_number(value, name, domain))
+        is_inside = type(value) is float and domain.low < value < domain.high
+        return real(cast("float", value) if is_inside else read_number(value, name, domain))
     if not _holds(domain, value):
         raise InputError(f"{name} is {value.rounded()!r}, but must be {domain.description}")
     return value
@@ -57,6 +58,12 @@ def _holds(domain: Domain, number: Real) -> bool:
 
 def exact_vector(values: object, name: str, domain: Domain = FINITE) -> Vector:
     """A flat list of numbers in a domain."""
+    if type(values) is list and 0 < len(values) <= FEW and domain.low == -math.inf:
+        for value in values:  # A short row from another formula is passed on at once.
+            if type(value) is not Real or not value.enclosure[1]:
+                break
+        else:
+            return values
     if isinstance(values, Tallied) and all(_holds(domain, value) for value in values.distinct):
         return values
     data = read_data(values, name)

@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping
 from contextvars import ContextVar
 from fractions import Fraction
 from numbers import Number
+from operator import countOf
 from typing import Concatenate, ParamSpec, Protocol, TypeVar, cast, overload
 
 from refmlc.core.documenting import explain_options
@@ -102,6 +103,8 @@ def converted(result: object, convert: Callable[[Real], object]) -> object:
     if isinstance(result, Real):
         return convert(result)
     if isinstance(result, list):
+        if countOf(map(type, result), Real) == len(result):
+            return each(convert, result)
         return each(lambda item: converted(item, convert), result)
     if isinstance(result, tuple):
         return getattr(result, "_make", tuple)([converted(item, convert) for item in result])

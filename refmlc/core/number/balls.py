@@ -7,6 +7,7 @@ midpoint of about `bits` bits. Every division or shift that drops a remainder ad
 
 from collections.abc import Sequence
 from math import isqrt
+from operator import itemgetter
 
 Ball = tuple[int, int, int]
 
@@ -42,18 +43,22 @@ def from_ratio(numerator: int, denominator: int, bits: int) -> Ball:
 
 def add(x: Ball, y: Ball) -> Ball:
     # The coarser ball is already uncertain by one of its units, so finer digits are of no use.
-    (m, r, e), (n, s, f) = (x, y) if x[2] >= y[2] else (y, x)
-    return m + (n >> e - f), r + (s >> e - f) + 2, e
+    (m, r, e), (n, s, f) = x, y
+    if e >= f:
+        return m + (n >> e - f), r + (s >> e - f) + 2, e
+    return n + (m >> f - e), s + (r >> f - e) + 2, f
 
 
 def add_all(terms: Sequence[Ball], bits: int) -> Ball:
-    unit = max([exponent for _, _, exponent in terms]) - len(terms).bit_length()
+    unit = max(map(itemgetter(2), terms)) - len(terms).bit_length()
     middle, radius = 0, 2 * len(terms)
     for m, r, e in terms:
-        if e >= unit:
-            middle, radius = middle + (m << e - unit), radius + (r << e - unit)
+        if (shift := e - unit) >= 0:
+            middle += m << shift
+            radius += r << shift
         else:
-            middle, radius = middle + (m >> unit - e), radius + (r >> unit - e)
+            middle += m >> -shift
+            radius += r >> -shift
     return trimmed(middle, radius, unit, bits)
 
 
@@ -66,6 +71,8 @@ def scale(x: Ball, numerator: int, denominator: int, bits: int) -> Ball:
     """A ball times a ratio whose denominator is positive."""
     middle, radius, exponent = x
     shift = denominator.bit_length()
+    if denominator.bit_count() == 1:  # That of a count or a float needs no division.
+        return trimmed(middle * numerator, radius * abs(numerator) or 1, exponent - shift + 1, bits)
     numerator <<= shift
     middle, radius = middle * numerator // denominator, radius * abs(numerator) // denominator + 2
     return trimmed(middle, radius, exponent - shift, bits)
@@ -76,7 +83,8 @@ def divide(x: Ball, y: Ball, bits: int) -> Ball:
     least = abs(n) - s
     if least <= 0:
         raise TooWideError
-    shift = max(0, bits + n.bit_length() - (abs(m) + r).bit_length())
+    if (shift := bits + n.bit_length() - (abs(m) + r).bit_length()) < 0:
+        shift = 0
     middle = (m << shift) // n
     return middle, ((r << shift) + (abs(middle) + 1) * s) // least + 2, e - f - shift
 

@@ -102,23 +102,29 @@ def _atanh_series(width: int, small: int) -> tuple[int, ...]:
 
 @lru_cache(maxsize=4096)
 def _exp_table(j: int, width: int) -> int:
+    return exp_of_fraction(j, TABLE_BITS, width)
+
+
+def exp_of_fraction(j: int, places: int, width: int) -> int:
+    """e^(j / 2^places), for 0 ≤ j < 256 and an argument under log 2."""
     wider = width + GUARD_BITS
-    return _polynomial(_exp_series(wider, 0), j << wider - TABLE_BITS, wider) >> GUARD_BITS
+    series = _exp_series(wider, places - TABLE_BITS)
+    return _polynomial(series, j << wider - places, wider) >> GUARD_BITS
 
 
 @lru_cache(maxsize=4096)
 def _log_table(j: int, width: int) -> int:
-    return _log_of_ratio(j, 1 << TABLE_BITS, width)
+    return log_of_ratio(j, 1 << TABLE_BITS, width)
 
 
 @lru_cache(maxsize=256)
 def _log_2(width: int) -> int:
     if spare := -width % 512:  # Nearby widths share one computation.
         return _log_2(width + spare) >> spare
-    return _log_of_ratio(2, 1, width)
+    return log_of_ratio(2, 1, width)
 
 
-def _log_of_ratio(a: int, b: int, width: int) -> int:
+def log_of_ratio(a: int, b: int, width: int) -> int:
     """log(a/b) = 2·atanh((a − b)/(a + b)), for small integers with b ≤ a ≤ 2b."""
     spare = width.bit_length() + 4
     power, series, order = ((a - b) << width + spare + 1) // (a + b), 0, 1

@@ -6,11 +6,11 @@ log(1 + e⁻⁸⁰⁰) accurate, and what rounds the midpoint of two floats plus
 """
 
 import math
-from collections import defaultdict
 
 from refmlc.core.errors import UndefinedError
-from refmlc.core.number import balls, elementary
+from refmlc.core.number import balls, elementary, first_pass
 from refmlc.core.number.balls import Ball, TooWideError
+from refmlc.core.number.first_pass import ARGUMENT_WIDTH, FIRST_BITS, MOST_WHOLE_BITS
 
 Enclosure = tuple[int, int, Ball | None]
 
@@ -65,11 +65,16 @@ def add(bits: int, x: Enclosure, y: Enclosure) -> Enclosure:
         if b == d and a != c:
             raise UndefinedError("inf − inf has no value")
         return y if b else x
-    ball = balls.add(p, q) if p and q else p or q
     if b == d:
-        return joined(a + c, b, ball, bits)
-    shared = math.gcd(b, d)
-    return joined(a * (d // shared) + c * (b // shared), b // shared * d, ball, bits)
+        a += c
+    else:
+        shared = math.gcd(b, d)
+        d //= shared
+        a, b = a * d + c * (b // shared), b * d
+    if p is q is None and a and b < LONG_RATIO > abs(a):
+        return a, b, None
+    ball = balls.add(p, q) if p and q else p or q
+    return joined(a, b, ball, bits) if a else (0, 1, ball)
 
 
 def subtract(bits: int, x: Enclosure, y: Enclosure) -> Enclosure:
@@ -78,18 +83,29 @@ def subtract(bits: int, x: Enclosure, y: Enclosure) -> Enclosure:
 
 
 def add_all(bits: int, *terms: Enclosure) -> Enclosure:
-    numerators: defaultdict[int, int] = defaultdict(int)
-    result, rest = ZERO, []
+    if len(terms) == 1:
+        return terms[0]
+    numerators: dict[int, int] = {}
+    infinite, rest = ZERO, []
     for numerator, denominator, ball in terms:
         if ball:
             rest.append(ball)
         if not denominator:
-            result = add(bits, result, (numerator, 0, None))
+            infinite = add(bits, infinite, (numerator, 0, None))
         elif numerator:
-            numerators[denominator] += numerator
+            numerators[denominator] = numerators.get(denominator, 0) + numerator
+    if infinite is not ZERO:
+        return infinite
+    top, bottom = 0, 1
     for denominator, numerator in numerators.items():
-        result = add(bits, result, joined(numerator, denominator, None, bits))
-    return add(bits, result, (0, 1, balls.add_all(rest, bits))) if rest else result
+        if bottom > LONG_RATIO:
+            rest += [balls.from_ratio(top, bottom, bits)] if top else []
+            top, bottom = 0, 1
+        if bottom % denominator:
+            growth = denominator // math.gcd(bottom, denominator)
+            top, bottom = top * growth, bottom * growth
+        top += numerator * (bottom // denominator)
+    return joined(top, bottom, balls.add_all(rest, bits) if rest else None, bits)
 
 
 def multiply(bits: int, x: Enclosure, y: Enclosure) -> Enclosure:
@@ -98,8 +114,13 @@ def multiply(bits: int, x: Enclosure, y: Enclosure) -> Enclosure:
         if not (direction := sign(x) * sign(y)):
             raise UndefinedError("0 × inf has no value")
         return direction, 0, None
-    if not (p or q):
-        return joined(a * c, b * d, None, bits)
+    if p is q is None:
+        a, b = a * c, b * d
+        return (a, b, None) if a and b < LONG_RATIO > abs(a) else joined(a, b, None, bits)
+    if p is None and a == b:
+        return y
+    if q is None and c == d:
+        return x
     # (a/b + p)·(c/d + q) = ac/bd + p·y + q·a/b
     ball = None
     if p and q:
@@ -116,19 +137,22 @@ def dot(bits: int, *factors: Enclosure) -> Enclosure:
     """The first half of the factors times the second half, summed."""
     products: list[Enclosure] = []
     for x, y in zip(factors, factors[len(factors) // 2 :]):
-        (a, _, p), (c, d, q) = (y, x) if y[2] else (x, y)
-        if p and not a and c and d == 1 and not q:  # A ball times a count needs no division.
-            products.append((0, 1, balls.trimmed(p[0] * c, p[1] * abs(c), p[2], bits)))
-        else:
+        (a, b, p), (c, d, q) = (y, x) if y[2] else (x, y)
+        if q or not (b and d and c) or (p and (a or d.bit_count() > 1)):
             products.append(multiply(bits, x, y))
-    return add_all(bits, *products)
+        elif p:  # A ball times a count or a float. The sum trims it.
+            products.append((0, 1, (p[0] * c, p[1] * abs(c), p[2] + 1 - d.bit_length())))
+        else:
+            products.append((a * c, b * d, None))
+    return add_all(bits, *products, ZERO)
 
 
 def divide(bits: int, x: Enclosure, y: Enclosure) -> Enclosure:
     (a, b, p), (c, d, q) = x, y
     if q is None:
         if c > 0 and b and d and not p:
-            return joined(a * d, b * c, None, bits)
+            a, b = a * d, b * c
+            return (a, b, None) if a and b < LONG_RATIO > abs(a) else joined(a, b, None, bits)
         if not c:
             raise ZeroDivisionError("division by zero" if a or p else "0/0 has no value")
         if not (b or d):
@@ -137,7 +161,8 @@ def divide(bits: int, x: Enclosure, y: Enclosure) -> Enclosure:
     if not b or not (a or p):
         return a * sign(y), b, None
     if not (a and c):
-        return 0, 1, balls.divide(as_ball(x, bits), as_ball(y, bits), bits)
+        dividend = p if p and not a else as_ball(x, bits)
+        return 0, 1, balls.divide(dividend, as_ball(y, bits) if c else q, bits)
     # With Q the quotient of the two ratios, x/y = Q + (p − Q·q)/y.
     top, bottom = (a * d, b * c) if c > 0 else (-a * d, -b * c)
     rest = balls.scale(q, -top, bottom, bits)
@@ -151,27 +176,46 @@ def exp(bits: int, x: Enclosure) -> Enclosure:
         return x if numerator > 0 else ZERO
     if not numerator and not ball:
         return ONE
-    # The error in x becomes the relative error in eˣ, so the bits before the point are extra.
     size = numerator.bit_length() - denominator.bit_length()
+    if bits == FIRST_BITS and ball is None and TINY <= size < MOST_WHOLE_BITS:
+        return 0, 1, first_pass.exp((numerator << ARGUMENT_WIDTH) // denominator, 1)
+    # The error in x becomes the relative error in eˣ, so the bits before the point are extra.
     power = as_ball(x, bits + 4 + size if size > 0 else bits + 4)
     if (size < TINY or not numerator) and balls.magnitude(power) < TINY:
         return 1, 1, elementary.expm1(power, bits)
+    middle, radius, exponent = power
+    is_modest = balls.magnitude(power) <= MOST_WHOLE_BITS and radius.bit_length() + exponent < -1
+    if bits == FIRST_BITS and is_modest:
+        shift = -exponent - ARGUMENT_WIDTH
+        error = balls.in_units(radius, 1, shift) + 2
+        return 0, 1, first_pass.exp(balls.in_units(middle, 1, shift), error)
     return 0, 1, elementary.exp(power, bits)
 
 
 def log(bits: int, x: Enclosure) -> Enclosure:
     numerator, denominator, ball = x
+    if not numerator and ball and ball[0] > ball[1]:
+        return 0, 1, _log_of_ball(ball, bits)
     if (direction := sign(x)) < 0:
         raise UndefinedError("log of a negative number has no real value")
     if not direction or not denominator:
         return direction or -1, 0, None
     if numerator == denominator and not ball:
         return ZERO
-    if numerator:
+    if ball or abs(numerator - denominator) << -TINY < denominator:
         excess = as_ball(joined(numerator - denominator, denominator, ball, bits), bits)
         if balls.magnitude(excess) < TINY:
             return 0, 1, elementary.log1p(excess, bits)
-    return 0, 1, elementary.log(as_ball(x, bits), bits)
+    return 0, 1, _log_of_ball(as_ball(x, bits), bits)
+
+
+def _log_of_ball(x: Ball, bits: int) -> Ball:
+    middle, radius, exponent = x
+    is_modest = abs(exponent + middle.bit_length()) < first_pass.MOST_LOG_BITS
+    if bits == FIRST_BITS and is_modest and middle > radius:
+        error = (radius << first_pass.WIDTH) // (middle - radius) + first_pass.LOG_ERROR
+        return first_pass.log_of_whole(middle, exponent), error, -first_pass.WIDTH
+    return elementary.log(x, bits)
 
 
 def sqrt(bits: int, x: Enclosure) -> Enclosure:

@@ -9,68 +9,72 @@ from typing import NoReturn, Union, cast
 from refmlc.core.errors import InputError, UndefinedError, UnsettledError
 from refmlc.core.number import enclosures, settling
 from refmlc.core.number.balls import TooWideError
-from refmlc.core.number.enclosures import Enclosure
-from refmlc.core.number.steps import FIRST_BITS, Operation, Step
+from refmlc.core.number.first_pass import FIRST_BITS
+from refmlc.core.number.steps import Operation, Step
 
 Operand = Union["Real", float, Fraction]
 """Anything that mixes with a Real. An int, a float or a Fraction is taken at its exact value."""
 
 MOST_REPEATED_POWER = 1 << 16
+_PLAIN = int, float
+
+enclosure_of, _operation_of = operator.attrgetter("enclosure"), operator.attrgetter("operation")
 
 
 def real(number: Operand) -> "Real":
     """A number at its exact value."""
     if type(number) is int:
-        result = Real()
-        result.enclosure = number, 1, None
-        return result
-    if isinstance(number, Real):
-        return number
-    result = Real()
-    try:
+        enclosure = number, 1, None
+    elif type(number) is float and number - number == 0.0:
         numerator, denominator = number.as_integer_ratio()
-    except OverflowError:
-        numerator, denominator = 1 if number > 0 else -1, 0
-    except ValueError:
-        raise UndefinedError("NaN is not a number, so no formula has a value there") from None
-    except AttributeError:
-        numerator, denominator = _whole(number), 1
-    result.enclosure = numerator, denominator, None
+        enclosure = numerator, denominator, None
+    elif isinstance(number, Real):
+        return number
+    else:
+        enclosure = *_as_ratio(number), None
+    result = Real()
+    result.enclosure, result.operation = enclosure, None
     return result
 
 
-def _whole(number: object) -> int:
-    """An array's integer, which has no `as_integer_ratio`."""
-    if not hasattr(number, "__index__"):
-        raise InputError(f"a formula computes with numbers, not with a {type(number).__name__}")
-    return operator.index(number)
+def _as_ratio(number: float | Fraction) -> tuple[int, int]:
+    if type(number) is float and math.isinf(number):  # An exception would take longer.
+        return 1 if number > 0 else -1, 0
+    try:
+        return number.as_integer_ratio()
+    except OverflowError:
+        return 1 if number > 0 else -1, 0
+    except ValueError:
+        raise UndefinedError("NaN is not a number, so no formula has a value there") from None
+    except AttributeError:  # An array's integer has no `as_integer_ratio`.
+        if hasattr(number, "__index__"):
+            return operator.index(number), 1
+        kind = type(number).__name__
+        raise InputError(f"a formula computes with numbers, not with a {kind}") from None
 
 
 def ratio(numerator: int, denominator: int) -> "Real":
     """The quotient of two integers."""
-    if not denominator:
-        raise ZeroDivisionError("division by zero" if numerator else "0/0 has no value")
-    if denominator < 0:
+    if denominator <= 0:
+        if not denominator:
+            raise ZeroDivisionError("division by zero" if numerator else "0/0 has no value")
         numerator, denominator = -numerator, -denominator
     result = Real()
-    result.enclosure = numerator, denominator, None
+    result.enclosure, result.operation = (numerator, denominator, None), None
     return result
 
 
 def computed(operation: Operation, operands: Sequence["Real"]) -> "Real":
     """The result of an operation, with the record of it unless it is a constant ratio."""
-
-    def enclose() -> Enclosure:
-        return operation(FIRST_BITS, *[operand.enclosure for operand in operands])
-
     result = Real()
     try:
-        result.enclosure = enclose()
+        result.enclosure = operation(FIRST_BITS, *map(enclosure_of, operands))
     except TooWideError:
-        subject = f"the argument of {getattr(operation, '__name__', 'a primitive')}"
-        result.enclosure = settling.settle(enclose, subject, *operands)
-    if result.enclosure[2] or any(operand.operation for operand in operands):
+        result.enclosure = settling.settled_operation(operation, operands)
+    if result.enclosure[2] or any(map(_operation_of, operands)):
         result.operation, result.operands = operation, operands
+    else:
+        result.operation = None
     return result
 
 
@@ -78,8 +82,8 @@ def computed(operation: Operation, operands: Sequence["Real"]) -> "Real":
 # goes here.
 
 
-def _unary(operation: Operation) -> Callable[[Operand], "Real"]:
-    def method(x: Operand) -> "Real":
+def _unary(operation: Operation, name: str, doc: str) -> Callable[[Operand], "Real"]:
+    def function(x: Operand) -> "Real":
         if type(x) is not Real:
             x = real(x)
         result = Real()
@@ -89,20 +93,20 @@ def _unary(operation: Operation) -> Callable[[Operand], "Real"]:
             return computed(operation, (x,))
         if enclosure[2] or x.operation:
             result.operation, result.operands = operation, (x,)
+        else:
+            result.operation = None
         return result
 
-    return method
+    function.__name__, function.__qualname__, function.__doc__ = name, name, doc
+    return function
 
 
 def _binary(operation: Operation, reflected: bool = False) -> Callable[["Real", Operand], "Real"]:
-    multiplies, divides = operation is enclosures.multiply, operation is enclosures.divide
-    sign = -1 if operation is enclosures.subtract else 1
-
     def method(x: "Real", y: Operand) -> "Real":
         if type(y) is not Real:
             if type(y) is int:
                 whole, y = y, Real()
-                y.enclosure = whole, 1, None
+                y.enclosure, y.operation = (whole, 1, None), None
             elif isinstance(y, _PLAIN) or _is_number(y):
                 y = real(y)
             else:
@@ -110,34 +114,17 @@ def _binary(operation: Operation, reflected: bool = False) -> Callable[["Real", 
         if reflected:
             x, y = y, x
         result = Real()
-        if not (x.operation or y.operation):  # Counts and their ratios need none of the rest.
-            (a, b, _), (c, d, _) = x.enclosure, y.enclosure
-            if b and d and c > 0 and 0 <= a | b | c | d < _SHORT:
-                if divides:
-                    result.enclosure = a * d, b * c, None
-                    return result
-                if multiplies:
-                    result.enclosure = a * c, b * d, None
-                    return result
-                if b == d or b == 1 or d == 1:
-                    same = b == d
-                    result.enclosure = (
-                        (a + sign * c, b, None) if same else (a * d + sign * c * b, b * d, None)
-                    )
-                    return result
         try:
             result.enclosure = enclosure = operation(FIRST_BITS, x.enclosure, y.enclosure)
         except TooWideError:
             return computed(operation, (x, y))
         if enclosure[2] or x.operation or y.operation:
             result.operation, result.operands = operation, (x, y)
+        else:
+            result.operation = None
         return result
 
     return method
-
-
-_PLAIN = int, float
-_SHORT = 1 << 1024
 
 
 def _is_number(value: object) -> bool:
@@ -148,13 +135,16 @@ def _is_number(value: object) -> bool:
 
 def _comparison(holds: Callable[[int, int], bool]) -> Callable[["Real", object], bool]:
     def method(x: "Real", y: object) -> bool:
+        a, b, p = x.enclosure
         if type(y) is not Real:
+            if type(y) is int and b and not p:
+                return holds(a, y * b)
             if not isinstance(y, _PLAIN) and not _is_number(y):
                 return cast(bool, NotImplemented)
             if y != y:
                 return False
-            y = real(cast(Operand, y))
-        (a, b, p), (c, d, q) = x.enclosure, y.enclosure
+            y = real(cast("Operand", y))
+        c, d, q = y.enclosure
         if not (b and d):
             return holds(0 if b else a, 0 if d else c)
         if p or q:
@@ -172,13 +162,15 @@ class Real(Step):
     (1.0, Fraction(1, 12))
     """
 
+    __slots__ = ()
+
     __add__ = __radd__ = _binary(enclosures.add)
     __mul__ = __rmul__ = _binary(enclosures.multiply)
     __sub__ = _binary(enclosures.subtract)
     __rsub__ = _binary(enclosures.subtract, reflected=True)
     __truediv__ = _binary(enclosures.divide)
     __rtruediv__ = _binary(enclosures.divide, reflected=True)
-    __neg__ = _unary(enclosures.negate)
+    __neg__ = _unary(enclosures.negate, "__neg__", "−x.")
     __eq__ = _comparison(operator.eq)
     __lt__ = _comparison(operator.lt)
     __le__ = _comparison(operator.le)
@@ -213,7 +205,8 @@ class Real(Step):
         return self * settling.sign(self)
 
     def __bool__(self) -> bool:
-        return settling.sign(self) != 0
+        numerator, _, ball = self.enclosure
+        return settling.sign(self) != 0 if ball else numerator != 0
 
     def __pow__(self, power: Operand) -> "Real":
         if type(power) is int:
@@ -250,7 +243,7 @@ class Real(Step):
         return -math.floor(-self)
 
     def __int__(self) -> int:
-        return math.floor(self) if self >= 0 else math.ceil(self)
+        return self.__floor__() if self >= 0 else self.__ceil__()
 
     def __floordiv__(self, divisor: Operand) -> "Real":
         return real(math.floor(self / divisor))
@@ -300,19 +293,6 @@ def _whole_power(base: Real, power: int) -> Real:
     return half * half * base if power % 2 else half * half
 
 
-_exp, _log, _sqrt = map(_unary, (enclosures.exp, enclosures.log, enclosures.sqrt))
-
-
-def exp(x: Operand) -> Real:
-    """eˣ, as an exact number."""
-    return _exp(x)
-
-
-def log(x: Operand) -> Real:
-    """The natural logarithm, as an exact number. It is −inf at 0."""
-    return _log(x)
-
-
-def sqrt(x: Operand) -> Real:
-    """√x, as an exact number."""
-    return _sqrt(x)
+exp = _unary(enclosures.exp, "exp", "eˣ, as an exact number.")
+log = _unary(enclosures.log, "log", "The natural logarithm, as an exact number. It is −inf at 0.")
+sqrt = _unary(enclosures.sqrt, "sqrt", "√x, as an exact number.")

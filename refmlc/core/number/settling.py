@@ -1,16 +1,17 @@
 """Narrowing a number's enclosure until a question about it has one answer."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from typing import TypeVar
 
 from refmlc.core.errors import UnsettledError
-from refmlc.core.number import enclosures, symbolic
+from refmlc.core.number import enclosures, forms, symbolic
 from refmlc.core.number.balls import TooWideError
 from refmlc.core.number.enclosures import Enclosure
-from refmlc.core.number.steps import Primitive, Step, history
+from refmlc.core.number.first_pass import FIRST_BITS
+from refmlc.core.number.steps import Operation, Primitive, Step, history
 
 QUICK_BITS = 256, 1280
 """1,280 bits reach below the smallest float, from 1."""
@@ -24,7 +25,7 @@ SIGN_WORK = 2_000
 Answer = TypeVar("Answer")
 
 
-def settle(question: Callable[[], Answer], subject: str, *numbers: Step) -> Answer:
+def _settle(question: Callable[[], Answer], subject: str, *numbers: Step) -> Answer:
     """Ask again, with ever narrower enclosures, while the question raises `TooWideError`."""
     for _ in _narrowings(*numbers):
         with suppress(TooWideError):
@@ -35,12 +36,20 @@ def settle(question: Callable[[], Answer], subject: str, *numbers: Step) -> Answ
     )
 
 
+def settled_operation(operation: Operation, operands: Sequence[Step]) -> Enclosure:
+    """The result of an operation for which the operands' first enclosures were too wide."""
+    subject = f"the argument of {getattr(operation, '__name__', 'a primitive')}"
+    return _settle(
+        lambda: operation(FIRST_BITS, *[x.enclosure for x in operands]), subject, *operands
+    )
+
+
 def sign(number: Step) -> int:
     try:
         return enclosures.sign(number.enclosure)
     except TooWideError:
         subject = "a comparison of two numbers that seem equal"
-        return settle(lambda: enclosures.sign(number.enclosure), subject, number)
+        return _settle(lambda: enclosures.sign(number.enclosure), subject, number)
 
 
 def rounded(number: Step) -> float:
@@ -92,11 +101,15 @@ def _is_rational(step: Step) -> bool:
     return step.enclosure[2] is None
 
 
+def _bits(step: Step) -> int:
+    return getattr(step, "bits", FIRST_BITS)
+
+
 def _recompute(numbers: tuple[Step, ...], bits: int) -> None:
     def is_done(step: Step) -> bool:
-        if step.form is not None and step.bits < bits:
+        if hasattr(step, "form") and _bits(step) < bits:
             _enclose_form(step, step.form, bits)
-        return step.bits >= bits or _is_rational(step)
+        return _is_rational(step) or _bits(step) >= bits
 
     for step in history(numbers, is_done):
         if step.operation:
@@ -105,44 +118,44 @@ def _recompute(numbers: tuple[Step, ...], bits: int) -> None:
         step.bits = bits
 
 
-def _enclose_form(step: Step, form: symbolic.Form, bits: int) -> None:
+def _enclose_form(step: Step, form: forms.Form, bits: int) -> None:
     with suppress(TooWideError):
-        step.enclosure, step.bits = symbolic.enclose(form, bits), bits
+        step.enclosure, step.bits = forms.enclose(form, bits), bits
 
 
 def _simplify(number: Step, bits: int, work: int = ALGEBRA_WORK) -> None:
     """Work a number out by algebra, as far as the budget goes, and enclose what is left."""
-    steps = history([number], lambda step: _is_rational(step) or step.form is not None)
+    steps = history([number], lambda step: _is_rational(step) or hasattr(step, "form"))
     operands = sum(len(step.operands) for step in steps)
     algebra = symbolic.Algebra(work + ALGEBRA_WORK_PER_STEP * operands)
     with suppress(symbolic.TooLongError, TooWideError):
         for step in steps:
             step.form = _worked_out(step, algebra)
         number.form = algebra.combined(_form(number, algebra))
-    if number.form is not None and not _is_rational(number):
+    if hasattr(number, "form") and not _is_rational(number):
         _enclose_form(number, number.form, bits)
 
 
-def _form(step: Step, algebra: symbolic.Algebra) -> symbolic.Form:
+def _form(step: Step, algebra: symbolic.Algebra) -> forms.Form:
     numerator, denominator, ball = step.enclosure
     if not denominator:
         raise TooWideError  # The algebra has no infinity.
-    if ball and step.form is not None:
+    if ball and hasattr(step, "form"):
         return step.form
     return algebra.given(Fraction(numerator, denominator))
 
 
-def _worked_out(step: Step, algebra: symbolic.Algebra) -> symbolic.Form:
+def _worked_out(step: Step, algebra: symbolic.Algebra) -> forms.Form:
     if isinstance(primitive := step.operation, Primitive):
         if primitive.fraction:
             return algebra.given(primitive.fraction())
-        return symbolic.power_of(symbolic.Atom(primitive))
+        return forms.power_of(forms.Atom(primitive))
     return _ALGEBRA[step.operation](
         algebra, *[_form(operand, algebra) for operand in step.operands]
     )
 
 
-_ALGEBRA: dict[object, Callable[..., symbolic.Form]] = {
+_ALGEBRA: dict[object, Callable[..., forms.Form]] = {
     enclosures.add: symbolic.Algebra.add,
     enclosures.add_all: symbolic.Algebra.add,
     enclosures.subtract: symbolic.Algebra.subtract,

@@ -7,22 +7,26 @@ from typing import TYPE_CHECKING, Self, TypeVar
 from refmlc.core.number.enclosures import Enclosure
 
 if TYPE_CHECKING:
-    from refmlc.core.number.symbolic import Form
-
-FIRST_BITS = 88
+    from refmlc.core.number.forms import Form
 
 Operation = Callable[..., Enclosure]
 """From a number of bits and the enclosures of the operands, to the enclosure of the result."""
 
 
 class Step:
-    """A number, with the operation and the operands that gave it. A constant ratio has none."""
+    """A number, with the operation and the operands that gave it. A constant ratio has none.
+
+    Making a step is most of a formula's time, so a constant's `operands` are never set, and
+    `bits` and `form` only when the step is refined.
+    """
+
+    __slots__ = ("bits", "enclosure", "form", "operands", "operation")
 
     enclosure: Enclosure
-    operation: Operation | None = None
-    operands: Sequence[Self] = ()
-    bits = FIRST_BITS
-    form: "Form | None" = None
+    operation: Operation | None
+    operands: Sequence[Self]
+    bits: int
+    form: "Form"
 
 
 class Primitive:
@@ -58,5 +62,6 @@ def history(ends: Iterable[Number], is_done: Callable[[Number], bool]) -> list[N
             seen.add(id(step))
             if not is_done(step):
                 pending.append((step, True))
-                pending += [(operand, False) for operand in step.operands]
+                if step.operation:
+                    pending += [(operand, False) for operand in step.operands]
     return order

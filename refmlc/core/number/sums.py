@@ -3,15 +3,15 @@
 import functools
 import math
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
 from itertools import repeat
-from operator import add, attrgetter, floordiv, itemgetter, lshift, mul
-from typing import TypeVar
+from operator import add, floordiv, itemgetter, lshift, mul
+from typing import TypeVar, cast
 
 from refmlc.core.number import balls, enclosures, settling
 from refmlc.core.number.enclosures import Enclosure
-from refmlc.core.number.reals import Operand, Real, computed, log, ratio, real
+from refmlc.core.number.reals import Operand, Real, computed, enclosure_of, log, ratio, real
 from refmlc.core.number.steps import Primitive
 
 Term = TypeVar("Term")
@@ -29,7 +29,10 @@ class Tallied(list[Real]):
     def __init__(self, numbers: Sequence[float | Fraction]) -> None:
         counts = Counter(numbers)
         self.distinct, self.counts = list(map(real, counts)), list(counts.values())
-        super().__init__(map(dict(zip(counts, self.distinct)).__getitem__, numbers))
+        if len(counts) == len(numbers):
+            super().__init__(self.distinct)
+        else:
+            super().__init__(map(dict(zip(counts, self.distinct)).__getitem__, numbers))
 
 
 def vanishes(weight: Real) -> bool:
@@ -44,12 +47,17 @@ def times(weight: Real, value: Real) -> Real:
 
 def total(terms: Iterable[Operand]) -> Real:
     """Σ terms."""
-    return computed(enclosures.add_all, list(map(real, terms)))
+    summands = _exact(terms)
+    return summands[0] if len(summands) == 1 else computed(enclosures.add_all, summands)
+
+
+def _exact(numbers: Iterable[Operand]) -> list[Real]:
+    return [x if type(x) is Real else real(x) for x in numbers]
 
 
 def dot(a: Iterable[Operand], b: Iterable[Operand]) -> Real:
     """Σ aᵢ·bᵢ."""
-    left, right = list(map(real, a)), list(map(real, b))
+    left, right = _exact(a), _exact(b)
     if len(left) != len(right):
         raise ValueError(f"dot needs equal lengths, not {len(left)} and {len(right)}")
     return computed(enclosures.dot, left + right)
@@ -70,7 +78,7 @@ def product(factors: Iterable[Operand]) -> Real:
 
 
 def all_finite(values: Iterable[Real]) -> bool:
-    return all(map(itemgetter(1), map(attrgetter("enclosure"), values)))
+    return all(map(itemgetter(1), map(enclosure_of, values)))
 
 
 def by_halves(combine: Callable[[Term, Term], Term], terms: Sequence[Term]) -> Term:
@@ -83,9 +91,9 @@ def by_halves(combine: Callable[[Term, Term], Term], terms: Sequence[Term]) -> T
 
 def each(function: Callable[[Term], Result], values: Sequence[Term]) -> list[Result]:
     """A function of each value. In a long row, it is called once for an object that recurs."""
-    if len(values) <= FEW:
+    if len(values) <= FEW or len(distinct := dict(zip(map(id, values), values))) == len(values):
         return list(map(function, values))
-    results = {key: function(value) for key, value in dict(zip(map(id, values), values)).items()}
+    results = dict(zip(distinct, map(function, distinct.values())))
     return list(map(results.__getitem__, map(id, values)))
 
 
@@ -154,6 +162,31 @@ def log_of_product(numerators: Sequence[int], denominator: int) -> Real:
 
     is_short = count * denominator.bit_length() <= MOST_PRODUCT_BITS
     return log(computed(Primitive(enclose, fraction if is_short else None), ()))
+
+
+def deferred(estimate: balls.Ball, compute: Callable[[], Real]) -> Real:
+    """The number that `compute` gives, which is called only if a ball that holds it is too wide."""
+    result = Real()
+    result.enclosure, result.operation = (0, 1, estimate), enclosures.add_all
+    result.operands = cast("Sequence[Real]", _OnDemand(compute))
+    return result
+
+
+class _OnDemand:
+    """One operand, which is computed when it is first needed."""
+
+    def __init__(self, compute: Callable[[], Real]) -> None:
+        self.compute = compute
+
+    @functools.cached_property
+    def operand(self) -> Real:
+        return self.compute()
+
+    def __iter__(self) -> Iterator[Real]:
+        yield self.operand
+
+    def __len__(self) -> int:
+        return 1
 
 
 def unrecorded(compute: Callable[[], Real], steps: int) -> Real:

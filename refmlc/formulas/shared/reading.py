@@ -43,7 +43,8 @@ def a_score(body: Callable[[Real], Real], z: Scalar) -> Real:
 
 
 class _ZeroFromBelow(Real):
-    enclosure = enclosures.ZERO
+    def __init__(self) -> None:
+        self.enclosure, self.operation = enclosures.ZERO, None
 
     def rounded(self) -> float:
         return -0.0
@@ -63,7 +64,7 @@ def class_scores(body: Callable[[Vector], Vector], z: Data) -> Vector:
 
 
 def with_a_finite_score(scores: Vector, place: str = "") -> Vector:
-    if all(score == MASKED for score in scores):
+    if not scores[0].enclosure[1] and all(score == MASKED for score in scores):
         raise UndefinedError(
             f"softmax is 0/0 when every score{place} is -inf", "Give one class a finite score"
         )
