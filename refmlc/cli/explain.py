@@ -15,6 +15,7 @@ from refmlc.cli.command import FAILED, PASSED, Command, write
 from refmlc.core.errors import InputError
 from refmlc.core.inputs import read_number
 from refmlc.core.inputs.sequences import show
+from refmlc.oracle.catalog import BY_NAME
 from refmlc.oracle.explain import files, wording
 from refmlc.oracle.explain.evaluating import Evaluator
 from refmlc.oracle.explain.explaining import (
@@ -26,7 +27,7 @@ from refmlc.oracle.explain.explaining import (
     survey,
 )
 from refmlc.oracle.explain.reported import WRITTEN, read_reported
-from refmlc.oracle.explain.search import USUAL_WORK, Question
+from refmlc.oracle.explain.starting import USUAL_WORK, Question
 from refmlc.oracle.explain.table import MOST_BYTES, header_names, read_text
 from refmlc.oracle.reference import Reference
 from refmlc.oracle.reference.option import LABELS, POSITIVE_LABEL
@@ -115,7 +116,7 @@ def _run(given: Namespace) -> int:
         for metric, number in asked
     ]
     evaluator = Evaluator()
-    with files.in_terms_of_the_file(file.lines):
+    with files.in_terms_of_the_file(file.lines, file.score_names):
         explained = [answer(question, evaluator) for question in questions]
         surveyed = [] if asked else survey(file.data, options | file.options, threshold, work)
     write(FORMATS[given.format](_Result(file, explained, surveyed)))
@@ -158,7 +159,7 @@ def _columns_and_numbers(given: Namespace, text: str) -> tuple[dict[str, list[st
 
 
 def _is_question(word: str) -> bool:
-    return ("=" in word and "*" not in word) or word in refmlc.__all__ or _is_number(word)
+    return ("=" in word and "*" not in word) or word in BY_NAME or _is_number(word)
 
 
 def _is_number(word: str) -> bool:

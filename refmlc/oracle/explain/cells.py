@@ -23,10 +23,12 @@ NUMBER = re.compile(
     r"[-+]?(?:(?:[0-9]{1,400}\.?[0-9]{0,400}|\.[0-9]{1,400})(?:e[-+]?[0-9]{1,3})?|inf|infinity)",
     re.I,
 )
-PLAIN_DIGITS = b"0123456789+-eE"
+PLAIN_DIGITS = b"0123456789+-eE\n"
 MAYBE_THOUSANDS = re.compile(r"[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}")
 GROUPED = re.compile(r",[0-9]{3}(\.)|\.[0-9]{3}(,)")
 LIST = re.compile(r"\s*\[.*\]\s*", re.DOTALL)
+UNSEEN = re.compile(r"\x00|\x1b\[[0-9;]*m")
+"""The padding of a fixed-width export, and a terminal's colours."""
 TRUTH_VALUES = {"true": 1, "false": 0}
 ON_OR_OFF = {"yes": 1, "no": 0, "t": 1, "f": 0, "y": 1, "n": 0}
 LANDMARKS = "0", "1", "inf", "-inf"
@@ -39,19 +41,18 @@ def _tidy(text: str) -> str:
 
 def _words(text: str) -> str:
     """A label, less the differences that nobody can see."""
-    return unicodedata.normalize("NFC", text).replace("\u00a0", " ").strip()
+    return unicodedata.normalize("NFC", UNSEEN.sub("", text)).replace("\u00a0", " ").strip()
 
 
 def _whole(text: str) -> int | None:
     """A label that is a whole number or a truth value. `007` is a code, and stays text."""
-    if whole := WHOLE.match(_tidy(text)):
+    text = _tidy(_words(text))
+    if whole := WHOLE.match(text):
         return int(whole[0])
-    if (
-        NUMBER.fullmatch(text) and "e" in text.casefold() and "." in text
-    ):  # As numpy.savetxt writes.
+    if NUMBER.fullmatch(text) and "e" in text.casefold() and "." in text:  # From numpy.savetxt.
         number = Decimal(text)
         return int(number) if abs(number) < 10**15 and number % 1 == 0 else None
-    return TRUTH_VALUES.get(text.strip().casefold())
+    return TRUTH_VALUES.get(text.casefold())
 
 
 def _require_present(column: Cells, text: str, advice: str = "") -> None:
@@ -88,7 +89,7 @@ class Vocabulary:
     def _require_one_spelling(self, declared: Collection[str]) -> None:
         spelt: dict[str, str] = {}
         for text, column in self.sources.items():
-            first = spelt.setdefault(spelling(text), _words(text))
+            first = spelt.setdefault(spelling(_words(text)), _words(text))
             if first != _words(text) and not {first, _words(text)} <= {*declared}:
                 raise column.fault(
                     text,
@@ -124,7 +125,7 @@ def read_switches(column: Cells) -> list[int]:
 
 def decimal_mark(columns: Sequence[Cells], separator_is_comma: bool) -> str:
     """The mark that the numbers use. It is refused where it may as well separate thousands."""
-    joined = ["\n".join(column.texts) for column in columns]
+    joined = [column.joined for column in columns]
     marks = [mark for mark in ".," if any(mark in texts for texts in joined)]
     if not marks or (marks == ["."] and separator_is_comma):
         return "."
@@ -155,14 +156,14 @@ class Decimals(NamedTuple):
 
 
 def read_decimals(column: Cells, mark: str) -> Decimals:
-    joined, texts = "".join(column.texts), column.texts
+    joined, texts = column.joined, column.texts
     if joined.isascii() and not joined.encode().translate(None, PLAIN_DIGITS + mark.encode()):
         texts = [text.replace(",", ".") for text in texts] if mark == "," else texts
         with suppress(ValueError):
             floats = list(map(float, texts))
             # A vast exponent gives 0 or infinity, and is refused below.
-            zeros = {*compress(texts, map(not_, floats))}
-            if all(map(math.isfinite, floats)) and all(map(NUMBER.fullmatch, zeros)):
+            zeros = () if all(floats) else {*compress(texts, map(not_, floats))}
+            if math.isfinite(sum(floats)) and all(map(NUMBER.fullmatch, zeros)):
                 return Decimals(texts, floats)
     decimals = {text: _decimal(column, text, mark) for text in dict.fromkeys(column.texts)}
     texts = list(map(decimals.__getitem__, column.texts))

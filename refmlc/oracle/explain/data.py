@@ -19,6 +19,8 @@ class Step(NamedTuple):
     complexity: int = 1
     is_slip: bool = False
     """Whether it is a mistake, and not a choice that someone could defend."""
+    is_rare: bool = False
+    """Whether it is tried only for a reported number, as a slip is, and left out of a range."""
 
 
 class Column:
@@ -26,14 +28,19 @@ class Column:
 
     def __init__(self, source: str, make: Callable[[], Sequence[object]]) -> None:
         self.source, self._make = source, make
+        self._derived: dict[str, Column] = {}
 
     @cached_property
     def items(self) -> list[float]:
         return numbers(self._make())
 
     def changed(self, source: str, change: Callable[[list[float]], Sequence[object]]) -> "Column":
-        """Another column, made from this one, which stands at the braces of `source`."""
-        return Column(source.replace("{}", self.source, 1), lambda: change(self.items))
+        """Another column, made from this one, which stands at the last braces of `source`.
+
+        The same source always gives the same column, so that all metrics share the work on it.
+        """
+        derived = Column(self.source.join(source.rsplit("{}", 1)), lambda: change(self.items))
+        return self._derived.setdefault(source, derived)
 
     def by_row(self, source: str, change: Callable[[list[float]], object]) -> "Column":
         return self.changed(
@@ -77,6 +84,8 @@ class Data:
     are_probabilities: bool = False
     needs_threshold: bool = False
     """Whether the scores are no probabilities, and a cut at 0 would make every row positive."""
+    scores_are_labels: bool = False
+    """Whether the scores are all 0 or 1, so that many rows are equal."""
     are_decimals: bool = False
     """Whether each float stands for the decimal that it prints as, as one from a file does."""
     steps: tuple[Step, ...] = ()
@@ -101,6 +110,23 @@ class Data:
             return self.truth
         index = {label: at for at, label in enumerate(classes)}
         return self.truth.by_item(f"{literal(classes)}.index(x)", index.__getitem__)
+
+    def head(self, count: int) -> "Data":
+        """The first rows."""
+
+        def cut(column: Column) -> Column:
+            return column.changed(f"{{}}[:{count}]", lambda items: items[:count])
+
+        others = self.predicted, self.scores, self.groups, self.weights
+        predicted, scores, groups, weights = (column and cut(column) for column in others)
+        return replace(
+            self,
+            truth=cut(self.truth),
+            predicted=predicted,
+            scores=scores,
+            groups=groups,
+            weights=weights,
+        )
 
     def after(self, step: Step) -> "Data":
         return replace(self, steps=(*self.steps, step))

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from operator import attrgetter
+from typing import NamedTuple
 
 from refmlc.oracle.conventions import Convention, Explanation, remedy
 from refmlc.oracle.explain.columns import has_default_positive
@@ -19,6 +20,17 @@ LARGEST_INDEX = 1000
 """Whole labels up to this may be indices, so that the classes that they skip may count too."""
 
 
+class Rescaling(NamedTuple):
+    """slope · value + intercept, and its source, in which the value stands at the braces."""
+
+    slope: int
+    intercept: int
+    source: str
+
+
+UNCHANGED = Rescaling(1, 0, "{}")
+
+
 @dataclass(frozen=True, eq=False)
 class Basis:
     """A reference with some options, on one reading of the data."""
@@ -28,7 +40,7 @@ class Basis:
     options: Mapping[str, object]
     complexity: int = 0
     """Of the options."""
-    is_complement: bool = False
+    rescaling: Rescaling = UNCHANGED
 
     @property
     def has_positive(self) -> bool:
@@ -52,13 +64,17 @@ class Basis:
         columns["sample_weight"] = data.weights
         return {name: column for name, column in columns.items() if column}
 
+    @property
+    def takes_scores(self) -> bool:
+        return self.data.scores in self.columns.values()
+
     @cached_property
     def setting(self) -> Setting:
         data, reference, options = self.data, self.reference, dict(self.options)
         options.pop(POSITIVE_LABEL.name, None)
         if self.has_positive and not (data.positive == 1 and has_default_positive(data.classes)):
             options[POSITIVE_LABEL.name] = data.positive
-        by_column = data.task == "multiclass" and data.scores in self.columns.values()
+        by_column = data.task == "multiclass" and self.takes_scores
         unnamed = by_column and (data.batches or data.classes != data.true_classes)
         if unnamed and LABELS.name in reference.options:
             options.setdefault(LABELS.name, data.classes)
@@ -119,7 +135,7 @@ class Definition:
         basis = self.basis
         options = {k: v for k, v in basis.setting.options.items() if k != LABELS.name}
         shown = ", ".join(f"{name}={literal(value, 10)}" for name, value in options.items())
-        metric = "1 - " * basis.is_complement + basis.reference.name + f"({shown})" * bool(shown)
+        metric = basis.rescaling.source.format(basis.reference.name + f"({shown})" * bool(shown))
         return " + ".join([metric, *(step.name for step in self.steps)])
 
     @property
@@ -130,7 +146,7 @@ class Definition:
             return ""
         part = f"[i:i + {batches.size}]" if batches else ""
         sources = {name: column.source + part for name, column in basis.columns.items()}
-        source = f"1 - ({source})" if basis.is_complement else source
+        source = basis.rescaling.source.format(f"({source})")
         source = ast.unparse(_Substitution(sources).visit(ast.parse(source)))
         if not batches:
             return source

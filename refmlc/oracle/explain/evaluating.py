@@ -77,12 +77,12 @@ class Evaluator:
     def value(self, definition: Definition) -> float:
         """NaN where it is undefined. `InputError` means that it does not apply to such data."""
         self.work += self.cost(definition)
-        parts, key = self._parts_of(definition.basis), _calls(definition)
-        if key not in self._outcomes:
-            try:
+        try:
+            parts, key = self._parts_of(definition.basis), _calls(definition)
+            if key not in self._outcomes:
                 self._outcomes[key] = _outcomes(definition, parts, exactly=False)
-            except UndefinedError:
-                return math.nan
+        except UndefinedError:
+            return math.nan
         if Layer.ZERO_DIVISION not in map(definition.layer, definition.conventions):
             self._defined.add(_core(definition))
         return float(_combined(definition.basis, parts, self._outcomes[key]))
@@ -93,7 +93,7 @@ class Evaluator:
             return 0
         basis, data = definition.basis, definition.basis.data
         count, calls = data.rows, data.rows // data.batches.size if data.batches else 1
-        if data.scores in basis.columns.values():
+        if basis.takes_scores:
             takes_logits = any(kind.holds is Holds.LOGITS for kind in basis.reference.arguments)
             return (
                 count * data.width * (SCORES_PER_LOGIT if takes_logits else 1)
@@ -108,7 +108,7 @@ class Evaluator:
         """The value as a fraction, if it is rational and no step of the definition rounded it."""
         basis = definition.basis
         data, parts = basis.data, self._parts_of(basis)
-        if data.scores in basis.columns.values():
+        if basis.takes_scores:
             if data.rows * data.width > MOST_EXACT_CELLS:
                 return None
             if data.are_decimals:
@@ -146,7 +146,7 @@ def _combined(basis: Basis, parts: list[Part], values: list[float]) -> Exact:
     for part, value in zip(parts, values):
         terms[value] += part.size if by_size else 1
     mean = weighted_mean((exact(value), size) for value, size in terms.items())
-    return 1 - mean if basis.is_complement else mean
+    return basis.rescaling.slope * mean + basis.rescaling.intercept
 
 
 def _cut(basis: Basis) -> Hashable:
@@ -172,11 +172,13 @@ def _core(definition: Definition) -> Hashable:
 
 def _cut_up(basis: Basis) -> Iterator[Part]:
     data, columns = basis.data, basis.columns
+    # A weighted loss may be divided by the number of its rows, so those stay apart.
+    is_repetitive = data.scores_are_labels and not data.weights
     if data.batches:
         for start in range(0, data.rows, size := data.batches.size):
             batch = {name: column.items[start : start + size] for name, column in columns.items()}
             yield Part(batch, min(size, data.rows - start))
-    elif basis.reference.takes_weights and data.scores not in columns.values():
+    elif basis.reference.takes_weights and (not basis.takes_scores or is_repetitive):
         yield Part(_distinct_rows(columns), data.rows)
     else:
         yield Part({name: column.items for name, column in columns.items()}, data.rows)

@@ -17,7 +17,8 @@ from refmlc.oracle.explain.data import Data
 from refmlc.oracle.explain.evaluating import Evaluator
 from refmlc.oracle.explain.findings import Findings, Match, findings_of
 from refmlc.oracle.explain.reported import read_reported
-from refmlc.oracle.explain.search import USUAL_WORK, Question, Search, distinct_values
+from refmlc.oracle.explain.search import Search, distinct_values
+from refmlc.oracle.explain.starting import OPTIONS_OF_THE_DATA, USUAL_WORK, Question
 from refmlc.oracle.reference import Holds, Reference
 from refmlc.oracle.reference.kind import MEASURES
 from refmlc.oracle.reference.option import LABELS, POSITIVE_LABEL, read_plainly
@@ -167,7 +168,7 @@ def read_options(metric: Reference, options: Mapping[str, object]) -> dict[str, 
     """The options that the user fixes. `labels` and `pos_label` also say what the data is."""
     fixable = [n for n, kind in zip(metric.argument_names, metric.arguments) if kind.is_setting]
     known = [*fixable, *(name for name in metric.options if name != "sample_weight")]
-    for name in options.keys() - {*known, LABELS.name, POSITIVE_LABEL.name}:
+    for name in options.keys() - {*known, *OPTIONS_OF_THE_DATA}:
         listed = f"those are {', '.join(known)}" if known else "it has none"
         raise InputError(f"{name} is not an option of {metric.name}; {listed}")
     for name in known:
@@ -177,7 +178,7 @@ def read_options(metric: Reference, options: Mapping[str, object]) -> dict[str, 
     return {
         name: value if value is None else readers.get(name, read_plainly)(value, name)
         for name, value in options.items()
-        if value is not None or name not in (LABELS.name, POSITIVE_LABEL.name)
+        if value is not None or name not in OPTIONS_OF_THE_DATA
     }
 
 
@@ -211,7 +212,7 @@ def survey(
         raise InputError(f"say which of {show(data.classes)} the scores are for, with pos_label")
     if data.task == "binary":  # The range over both classes would hide that over the definitions.
         options = {**options, POSITIVE_LABEL.name: data.positive}
-    used = {LABELS.name, POSITIVE_LABEL.name}
+    used = {*OPTIONS_OF_THE_DATA}
     for metric in metrics:
         question = Question(metric, data, None, options, threshold, most_work * SHARE_OF_A_METRIC)
         with suppress(InputError):  # The columns or the options do not allow it.

@@ -28,7 +28,8 @@ OPTION_OF = {"y_true": TRUTH, "y_pred": PREDICTED, "y_score": SCORES, "y_prob": 
 OPTION_OF |= {"sample_weight": WEIGHTS, "labels=": "--labels", "pos_label": "--positive"}
 WORD = re.compile(r"[^\s.:=()\[\]]+")
 ARGUMENTS = re.compile(
-    rf"""'[^' ]*'|(?<!\w)(?P<argument>{"|".join(OPTION_OF)})=?(?:\[(?P<row>\d+)\])?"""
+    rf"""'[^' ]*'|(?<!\w)(?P<argument>{"|".join(OPTION_OF)})=?"""
+    r"(?:\[(?P<row>\d+)\](?:\[(?P<column>\d+)\])?)?"
 )
 
 
@@ -62,14 +63,14 @@ def read_file(text: str, layout: Layout) -> File:
         if layout.labels or layout.positive is not None:
             raise InputError(f"--labels and --positive name classes, but {TRUTH} gives label sets")
     else:
-        y_true, y_pred, options = _classes(truth[0], predicted, layout)
+        y_true, y_pred, options = _classes(truth[0], predicted, scores, layout)
     mark = layout.decimal or cells.decimal_mark([*scores, *weights], separator == ",")
     y_score = _rows(cells.as_scores([cells.read_decimals(column, mark) for column in scores]))
     names = [column.name for column in scores]
     by_group = _rows([cells.Vocabulary([column], {"NA"}).read(column) for column in groups])
     sample_weight = _weights(weights[0], mark) if weights else None
     labels, positive = options.get(LABELS.name), options.get(POSITIVE_LABEL.name)
-    with in_terms_of_the_file(truth[0].lines):
+    with in_terms_of_the_file(truth[0].lines, names):
         data = read_columns(
             y_true,
             y_pred,
@@ -88,14 +89,17 @@ def read_file(text: str, layout: Layout) -> File:
 
 
 @contextmanager
-def in_terms_of_the_file(lines: Sequence[int]) -> Iterator[None]:
+def in_terms_of_the_file(lines: Sequence[int], score_names: Sequence[str]) -> Iterator[None]:
     """A metric's refusal speaks of arguments and rows, where the user has options and lines."""
 
     def reworded(word: re.Match[str]) -> str:
         if not word["argument"]:
             return word[0]
         place = f" in line {lines[int(word['row'])]}" if word["row"] else ""
-        return OPTION_OF[word["argument"]] + place
+        option = OPTION_OF[word["argument"]]
+        if word["column"] and option == SCORES:
+            place += f", column {show(score_names[int(word['column'])])},"
+        return option + place
 
     try:
         yield
@@ -148,7 +152,7 @@ def _with_class_of(scores: Cells, data: Data, is_stated: bool) -> Data:
 
 
 def _classes(
-    truth: Cells, predicted: list[Cells], layout: Layout
+    truth: Cells, predicted: list[Cells], scores: list[Cells], layout: Layout
 ) -> tuple[list[Label], list[Label] | None, dict[str, object]]:
     if len(predicted) > 1:
         raise InputError(
@@ -168,6 +172,7 @@ def _classes(
         classes = show(sorted({*truth.texts}))
         cause = f"no prediction is one of the true classes, {classes}; write both in one way"
         raise predicted[0].fault(predicted[0].texts[0], cause)
+    _require_a_column_for_each_class(vocabulary, scores)
     options: dict[str, object] = {}
     if layout.labels:
         listed = options[LABELS.name] = list(map(vocabulary.label, layout.labels))
@@ -177,6 +182,16 @@ def _classes(
     if layout.positive is not None:
         options[POSITIVE_LABEL.name] = vocabulary.label(layout.positive)
     return y_true, next(iter(y_pred), None), options
+
+
+def _require_a_column_for_each_class(vocabulary: cells.Vocabulary, scores: list[Cells]) -> None:
+    """Where the columns are named for classes, show the cell of a class that has none."""
+    names = stems(column.name for column in scores)
+    spelt = {text: spelling(vocabulary.label(text)) for text in vocabulary.sources}
+    if len(scores) > 1 and {*names} < {*spelt.values()}:
+        text = next(text for text in spelt if spelt[text] not in names)
+        cause = f"{SCORES} has no column for the class {show(text)}; it has {show(names)}"
+        raise vocabulary.sources[text].fault(text, cause)
 
 
 def _weights(column: Cells, mark: str) -> list[float | Fraction]:

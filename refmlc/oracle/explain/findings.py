@@ -99,7 +99,7 @@ def _match(search: Search, group: list[Tried]) -> Match:
     for tried in [first, *(one for one in group[1:] if not one.library)]:
         definition, basis = tried.definition, tried.definition.basis
         options = map(repr, basis.setting.options.items())
-        parts = {basis.reference, basis.is_complement, *options, *definition.steps}
+        parts = {basis.reference, basis.rescaling, *options, *definition.steps}
         if not any(simpler <= parts for simpler in shown):  # Its further steps change nothing.
             shown.append(parts)
             summaries = tuple(step.summary for step in definition.steps)

@@ -2,16 +2,19 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cache
 from operator import itemgetter, neg
 
 from refmlc.linear.floats import float_sigmoid, float_softmax
+from refmlc.metrics import best_threshold
 from refmlc.oracle.explain.columns import MOST_CELLS, has_default_positive
 from refmlc.oracle.explain.data import Batches, Column, Data, Step
 from refmlc.oracle.reference import Holds, Reference
 from refmlc.oracle.reference.kind import MEASURES
-from refmlc.oracle.reference.values import literal, rows
+from refmlc.oracle.reference.values import leaves, literal, rows
 
 BATCH_SIZES = 8, 16, 32, 64, 100, 128, 256, 512, 1024
+LOADER_SIZES = 16, 32, 64, 128, 256
 MOST_BATCHES = 4000
 
 AS_CLASSES = Step("one-hot-as-classes", "each row's one label is read as its class", 0)
@@ -19,6 +22,9 @@ BOTH_COLUMNS = Step("both-columns", "both columns of scores are used, as for man
 FROM_SCORES = Step("from-scores", "the predictions are made from the scores", 2)
 STRICTLY = Step("strict-threshold", "a score must exceed the threshold, not only reach it")
 SQUASHED = Step("logits-squashed", "the scores go through a sigmoid or a softmax first")
+BEST_THRESHOLD = Step(
+    "best-threshold", "the threshold is the one with the best F1 on these rows", 2, is_rare=True
+)
 
 
 def _slip(name: str, summary: str, complexity: int = 2) -> Step:
@@ -31,6 +37,7 @@ OTHER_SCORES = _slip("scores-of-the-other-class", "the scores are taken to be th
 HARD_LABELS = _slip("hard-labels", "predicted labels are passed in the place of scores")
 HALF_ON_LOGITS = _slip("half-on-logits", "the threshold 0.5 is applied to logits")
 SQUASHED_TWICE = _slip("squashed-twice", "probabilities go through a sigmoid or a softmax again")
+FLATTENED = _slip("flattened", "all cells of the label sets are one column of 0 and 1")
 UNWEIGHTED = _slip("weights-ignored", "the weights are ignored")
 
 
@@ -53,7 +60,7 @@ def readings(
             others = _slips_with_scores(view, reference.arguments[1].holds, threshold)
         else:
             plain = _with_predictions(view, threshold)
-            others = _slips_with_predictions(view, threshold)
+            others = _other_predictions(view, threshold)
         for at, reading in enumerate(plain):
             yield reading
             if not at:
@@ -112,14 +119,34 @@ def _cut(data: Data, scores: Column, threshold: float, *, strictly: bool = False
     return replace(data, predicted=scores.by_cell(source, decide))
 
 
+def _at_best_threshold(data: Data, scores: Column) -> Data:
+    yes, no, weights = data.positive, _other(data), data.weights
+
+    def decide(own: list[float]) -> list[object]:
+        truth = [label == yes for label in data.truth.items]
+        sample_weight = weights.items if weights else None
+        cut = best_threshold(truth, own, criterion="f1", sample_weight=sample_weight)
+        return [yes if float(score) >= cut else no for score in own]
+
+    keywords = f"criterion='f1', pos_label={literal(yes)}"
+    keywords += f", sample_weight={weights.source}" if weights else ""
+    cut = f"refmlc.best_threshold({data.truth.source}, {scores.source}, {keywords})"
+    source = (
+        f"[{literal(yes)} if x >= t else {literal(no)} for t in [{cut}] for x in {scores.source}]"
+    )
+    return replace(data, predicted=Column(source, lambda: decide(scores.items)))
+
+
 def _other(data: Data) -> object:
     return data.classes[1 - data.classes.index(data.positive)]
 
 
-def _slips_with_predictions(data: Data, threshold: float | None) -> Iterator[Data]:
+def _other_predictions(data: Data, threshold: float | None) -> Iterator[Data]:
     if data.scores and data.task != "multiclass" and threshold is None and not data.needs_threshold:
         cut = float_sigmoid(0.5) if data.are_probabilities else 0.5
         yield _cut(data, data.scores, cut).after(HALF_ON_LOGITS)
+        if data.task == "binary":
+            yield _at_best_threshold(data, data.scores).after(BEST_THRESHOLD)
     if data.positive_is_guessed and not data.predicted:
         step = OTHER_SCORES._replace(is_slip=False, complexity=1)
         yield from _with_predictions(replace(data, positive=_other(data)).after(step), threshold)
@@ -160,10 +187,24 @@ def _as_scores(data: Data, labels: Column) -> Data:
         source = f"int(x == {literal(data.positive)})"
         labels = labels.by_item(source, lambda label: int(label == data.positive))
     elif data.task == "multiclass":
-        source = f"[int(x == label) for label in {literal(data.classes)}]"
-        labels = labels.by_item(source, lambda own: [int(own == one) for one in data.classes])
-        data = replace(data, width=len(data.classes))
-    return replace(data, scores=labels, are_probabilities=True)
+        labels, data = _one_hot(data, labels), replace(data, width=len(data.classes))
+    return replace(data, scores=labels, are_probabilities=True, scores_are_labels=True)
+
+
+def _one_hot(data: Data, labels: Column) -> Column:
+    source = f"[int(x == label) for label in {literal(data.classes)}]"
+    return labels.by_item(source, cache(lambda own: [int(own == one) for one in data.classes]))
+
+
+def as_label_sets(data: Data) -> Data | None:
+    """Three or more classes, each as a label that is on in its own rows."""
+    width = len(data.classes)
+    if width < 3 or not data.predicted or data.rows * width > MOST_CELLS:
+        return None
+    truth, predicted = _one_hot(data, data.truth), _one_hot(data, data.predicted)
+    return Data(
+        "multilabel", [], truth, predicted, weights=data.weights, width=width, steps=data.steps
+    )
 
 
 def _slips(data: Data, takes_scores: bool, fixed_class: bool) -> Iterator[Data]:
@@ -174,6 +215,17 @@ def _slips(data: Data, takes_scores: bool, fixed_class: bool) -> Iterator[Data]:
         yield from _other_class(data, takes_scores)
     if data.weights:
         yield replace(data, weights=None).after(UNWEIGHTED)
+    elif data.task == "multilabel" and data.predicted and not takes_scores and not data.groups:
+        source = "[x for row in {} for x in row]"
+        truth, predicted = (one.changed(source, leaves) for one in (data.truth, data.predicted))
+        yield Data("binary", [0, 1], truth, predicted, positive=1, steps=data.steps).after(
+            FLATTENED
+        )
+    yield from _in_batches(data)
+    yield from _without_last_batch(data)
+
+
+def _in_batches(data: Data) -> Iterator[Data]:
     for size in BATCH_SIZES:
         if size < data.rows <= size * MOST_BATCHES:
             summary = f"the values of batches of {size} rows are averaged"
@@ -182,6 +234,15 @@ def _slips(data: Data, takes_scores: bool, fixed_class: bool) -> Iterator[Data]:
             if data.rows % size:
                 step = step._replace(summary=f"{summary}, each by its size")
                 yield replace(data, batches=Batches(size, by_size=True)).after(step)
+
+
+def _without_last_batch(data: Data) -> Iterator[Data]:
+    """What a data loader leaves when it drops the last batch for being short."""
+    sizes = {data.rows - data.rows % size: size for size in reversed(LOADER_SIZES)}
+    for kept, size in sorted(sizes.items(), reverse=True):
+        if data.rows / 2 < kept < data.rows:
+            summary = f"only the first {kept:,} rows, which fill batches of {size}, are scored"
+            yield data.head(kept).after(_slip("last-batch-dropped", summary, 3))
 
 
 def _other_class(data: Data, takes_scores: bool) -> Iterator[Data]:

@@ -1,13 +1,15 @@
 """Which metrics can be explained, the other values of their options, and their neighbours."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from difflib import get_close_matches
+from types import MappingProxyType
 from typing import Literal, NamedTuple, get_args, get_origin
 
 import refmlc
 from refmlc.oracle.cases import steering
 from refmlc.oracle.catalog import REFERENCES, find_reference
 from refmlc.oracle.explain.data import Data
+from refmlc.oracle.explain.definition import UNCHANGED, Rescaling
 from refmlc.oracle.reference import Holds, Reference, Returns
 from refmlc.oracle.reference.kind import MEASURES
 from refmlc.oracle.reference.option import AVERAGE
@@ -50,9 +52,40 @@ COMPLEMENTS = (
 """1 less either metric of a pair may be reported under the name of the other."""
 
 
+COMPLEMENT = Rescaling(-1, 1, "1 - {}")
+
+
 class Neighbour(NamedTuple):
+    """A metric whose value may be reported under the name of another."""
+
     reference: Reference
-    is_complement: bool = False
+    rescaling: Rescaling = UNCHANGED
+    options: Mapping[str, object] = MappingProxyType({})
+    on_label_sets: bool = False
+    """Whether each class is first made a label of its own, which is on or off."""
+    words: str = ""
+    """What to call it, if not by its formula."""
+
+
+GINI = Neighbour(
+    find_reference(refmlc.auroc),
+    Rescaling(2, -1, "2 * {} - 1"),
+    words="the Gini coefficient, 2 * auroc - 1",
+)
+ONE_VS_REST_ACCURACY = Neighbour(
+    find_reference(refmlc.hamming_loss),
+    COMPLEMENT,
+    on_label_sets=True,
+    words="the mean accuracy of each class against the rest",
+)
+TOP_K_ACCURACIES = [
+    Neighbour(find_reference(refmlc.top_k_accuracy), options={"k": k}) for k in (2, 3, 5)
+]
+ONE_WAY: dict[object, list[Neighbour]] = {
+    refmlc.auroc: [GINI],
+    refmlc.accuracy: [*TOP_K_ACCURACIES, ONE_VS_REST_ACCURACY],
+}
+"""What else is reported under the name of a metric, though never the other way round."""
 
 
 def is_explainable(reference: Reference) -> bool:
@@ -71,7 +104,8 @@ def is_explainable(reference: Reference) -> bool:
 def advice_on(name: str) -> str:
     """What to write in the place of a name that is no metric's."""
     known = [reference.name for reference in REFERENCES if is_explainable(reference)]
-    word = name.casefold().replace("-", "_")
+    if (word := name.casefold().replace("-", "_")) == "gini":
+        return "give a Gini coefficient as auroc, which tries 2 * auroc - 1 too"
     close = [one for one in known if word and word in one] or get_close_matches(word, known, 3, 0.5)
     return f"did you mean {' or '.join(close)}?" if close else f"those are {', '.join(known)}"
 
@@ -99,7 +133,8 @@ def neighbours(reference: Reference) -> Iterator[Neighbour]:
     yield from (Neighbour(find_reference(one)) for one in dict.fromkeys(mixed) if one is not own)
     for pair in COMPLEMENTS:
         if own in pair:
-            yield Neighbour(find_reference(pair[own is pair[0]]), is_complement=True)
+            yield Neighbour(find_reference(pair[own is pair[0]]), COMPLEMENT)
+    yield from ONE_WAY.get(own, ())
 
 
 def option_values(reference: Reference, name: str) -> tuple[object, ...]:

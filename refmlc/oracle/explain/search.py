@@ -1,48 +1,28 @@
 """The definitions that differ on some data, simplest first."""
 
 import math
-from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 from heapq import heappop, heappush
-from itertools import count, product
+from itertools import count
 from typing import NamedTuple
 
 from refmlc.core.errors import InputError
 from refmlc.oracle.conventions.scale import PERCENTAGE
 from refmlc.oracle.explain import rivals
-from refmlc.oracle.explain.data import Data, Step
 from refmlc.oracle.explain.definition import Basis, Definition
 from refmlc.oracle.explain.evaluating import Evaluator
-from refmlc.oracle.explain.libraries import Audited, audited
-from refmlc.oracle.explain.readings import SQUASHED, readings
-from refmlc.oracle.explain.reported import Reported
-from refmlc.oracle.reference import FLOAT64, Reference
+from refmlc.oracle.explain.libraries import Audited
+from refmlc.oracle.explain.starting import Question, starting_points
+from refmlc.oracle.reference import FLOAT64
 from refmlc.oracle.reference.convention import Convention, Layer
-from refmlc.oracle.reference.option import AVERAGE, LABELS, POSITIVE_LABEL
-from refmlc.oracle.reference.values import literal
+from refmlc.oracle.reference.option import AVERAGE
 
 MOST_COMPLEXITY = 3
-USUAL_WORK = 1_900_000
-"""In cells of scores. It counts work and not time, so that every machine gives one answer."""
 PATIENCE = 8
-"""How many times that work a search may take while nothing matches."""
+"""How many times its usual work a search may take while nothing matches."""
 COMES_FREE = Layer.SCALE, Layer.ZERO_DIVISION
 """The simplest conventions of these layers go with any definition, however complex."""
-
-
-@dataclass(frozen=True)
-class Question:
-    """What to search for."""
-
-    reference: Reference
-    data: Data
-    number: Reported | None = None
-    options: Mapping[str, object] = field(default_factory=dict)
-    """Those that the user has fixed."""
-    threshold: float | None = None
-    most_work: float = USUAL_WORK
-    """Past this, the search ends as soon as it has something to show."""
 
 
 class Tried(NamedTuple):
@@ -88,7 +68,8 @@ class Search:
     def run(self, progress: Callable[[int], None] = lambda count: None) -> list[Tried]:
         """Raises `InputError` if no definition applies to the data."""
         question, evaluator = self.question, self.evaluator
-        self._start()
+        for definition, library in starting_points(question):
+            self._push(definition, library=library)
         earlier_work, has_value, has_answer = evaluator.work, False, False
         refusal: InputError | None = None  # Of the plainest definition.
         while self._waiting:
@@ -127,84 +108,13 @@ class Search:
                 self._waiting, _Waiting(definition.complexity, turn, definition, parent, library)
             )
 
-    def _start(self) -> None:
-        question = self.question
-        own = list(self._readings(question.reference))
-        for data in own:
-            if question.number or not any(step.is_slip for step in data.steps):
-                for basis in self._bases(question.reference, data):
-                    self._push(Definition(basis))
-        for data in own:
-            if all(step is SQUASHED or not step.complexity for step in data.steps):
-                self._start_libraries(data)
-        for neighbour in rivals.neighbours(question.reference) if question.number and own else ():
-            self._start_neighbour(neighbour)
-        if question.number and own and LABELS.name not in question.options:
-            self._start_without_background(own[0])
-
-    def _readings(self, reference: Reference) -> Iterator[Data]:
-        question = self.question
-        fixed_class = POSITIVE_LABEL.name in question.options
-        return readings(question.data, reference, question.threshold, fixed_class)
-
-    def _fixed(self, reference: Reference) -> dict[str, object]:
-        return {k: v for k, v in self.question.options.items() if k in reference.parameters}
-
-    def _bases(self, reference: Reference, data: Data) -> Iterator[Basis]:
-        """One for each average, and for each value of an option that has no default."""
-        fixed = self._fixed(reference)
-        open_options = {
-            name: [*rivals.option_values(reference, name)] for name in reference.required_options
-        }
-        if AVERAGE.name in reference.options:
-            open_options[AVERAGE.name] = rivals.averages(reference, data)
-        choices = {name: values for name, values in open_options.items() if name not in fixed}
-        for chosen in product(*choices.values()):
-            unusual = any(value != values[0] for value, values in zip(chosen, choices.values()))
-            basis = Basis(reference, data, dict(zip(choices, chosen)) | fixed, int(unusual))
-            if basis.has_positive or not data.needs_positive:
-                yield basis
-
-    def _start_libraries(self, data: Data) -> None:
-        reference, fixed = self.question.reference, self.question.options
-        for record in audited():
-            if not record.covers(reference, data):
-                continue
-            basis = Basis(reference, data, {**record.options, **self._fixed(reference)}, 1)
-            own = Basis(reference, data, record.options).setting
-            agrees = all(own.option(k) == fixed[k] for k in fixed.keys() - _OF_THE_DATA)
-            if agrees and (definition := record.definition(basis)):
-                self._push(definition, library=record)
-
-    def _start_without_background(self, data: Data) -> None:
-        """Tagging and relation extraction do not score the class that means "none of these"."""
-        reference = self.question.reference
-        is_averaged = {AVERAGE.name, LABELS.name} <= {*reference.options}
-        if is_averaged and len(data.classes) > 2 and reference.arguments[1].is_whole:
-            [(background, _)] = Counter(data.truth.items).most_common(1)
-            summary = f"the most frequent class, {literal(background)}, is left out of the average"
-            rest = {LABELS.name: [label for label in data.classes if label != background]}
-            for basis in self._bases(reference, data.after(Step("no-background", summary, 2))):
-                self._push(Definition(replace(basis, options={**basis.options, **rest})))
-
-    def _start_neighbour(self, neighbour: rivals.Neighbour) -> None:
-        other, asked = neighbour.reference, self.question.reference
-        data = next(self._readings(other), None)
-        has_options = self.question.options.keys() - _OF_THE_DATA <= {*other.options}
-        if data and has_options and not any(step.is_slip for step in data.steps):
-            summary = f"it is {'1 less ' * neighbour.is_complement}{other.name}, not {asked.name}"
-            data = data.after(Step("neighbouring-metric", summary, 3, is_slip=True))
-            for basis in self._bases(other, data):
-                self._push(Definition(replace(basis, is_complement=neighbour.is_complement)))
-
     def _extend(self, definition: Definition, value: float) -> None:
         basis = definition.basis
         room = MOST_COMPLEXITY - sum(step.complexity for step in basis.data.steps)
         room -= len(basis.options.keys() - self._settled(basis))
         room -= sum(_weight(definition, convention) for convention in definition.conventions)
         # An area for each row is rare and costly, so it goes with fewer other steps.
-        takes_scores = basis.data.scores in basis.columns.values()
-        room -= takes_scores and basis.options.get(AVERAGE.name) == "samples"
+        room -= basis.takes_scores and basis.options.get(AVERAGE.name) == "samples"
         if room > 0 and not definition.conventions:
             for varied in self._with_one_more_option(basis):
                 self._push(Definition(varied), value)
@@ -238,9 +148,6 @@ class Search:
         if layer is Layer.ROUNDING or not number:  # The number's digits say how it was rounded.
             return layer > Layer.LAYOUT
         return number.may_be_percentage or definition.family(convention) is not PERCENTAGE
-
-
-_OF_THE_DATA = {LABELS.name, POSITIVE_LABEL.name}
 
 
 def _weight(definition: Definition, convention: Convention) -> int:

@@ -2,10 +2,13 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from difflib import get_close_matches
 from fnmatch import fnmatchcase
+from functools import cached_property
 from itertools import chain, islice, tee
 from operator import itemgetter
 from typing import BinaryIO, NamedTuple
@@ -17,14 +20,22 @@ from refmlc.oracle.explain.columns import MOST_CELLS, MOST_ROWS
 MOST_BYTES = 128 * 2**20
 MOST_TITLE_LINES = 50
 SEPARATORS = ",", ";", "\t", "|", " "
+RULE = re.compile(r"[-:|\s]*---[-:|\s]*")
+"""The line under the header of a table in Markdown."""
 
 
-class Cells(NamedTuple):
+@dataclass(frozen=True)
+class Cells:
     """One column, as it was typed, and the line that each cell is on."""
 
     name: str
     texts: Sequence[str]
     lines: Sequence[int]
+
+    @cached_property
+    def joined(self) -> str:
+        """All the cells, a line each, so that one search looks through them."""
+        return "\n".join(self.texts)
 
     def fault(self, text: str, cause: str) -> InputError:
         """An error at the first cell that has some text."""
@@ -135,14 +146,7 @@ def _places(header: _Header, option: str, wanted: Sequence[str]) -> list[int]:
     places: list[int] = []
     for name in wanted:
         if not (found := header.places(name)):
-            listed = [own for own in header.names if own]
-            close = "".join(
-                f"; did you mean {show(own)}?" for own in get_close_matches(name, listed, 1)
-            )
-            raise InputError(
-                f"line {header.line}: {option} names the column {show(name)}, but the header has"
-                f" {show(listed)}{close}"
-            )
+            raise _not_in_header(header, option, name)
         places += found
     for at in places:
         if places.count(at) > 1 or header.names.count(header.names[at]) > 1:
@@ -151,6 +155,16 @@ def _places(header: _Header, option: str, wanted: Sequence[str]) -> list[int]:
                 " that name twice"
             )
     return places
+
+
+def _not_in_header(header: _Header, option: str, wanted: str) -> InputError:
+    name = next((part for part in wanted.split(",") if part and not header.places(part)), wanted)
+    listed = [own for own in header.names if own]
+    guess = "".join(f" Did you mean {show(own)}?" for own in get_close_matches(name, listed, 1))
+    return InputError(
+        f"line {header.line}: {option} names the column {show(name)}, but the header has"
+        f" {show(listed)}.{guess} (The file is read as CSV, with a header row.)"
+    )
 
 
 def _body(text: str, header: _Header, used: list[int]) -> tuple[list[int], list[Sequence[str]]]:
@@ -162,6 +176,8 @@ def _body(text: str, header: _Header, used: list[int]) -> tuple[list[int], list[
     width, first_name = len(header.names), [header.names[used[0]]]
     for line, row, typed in records:
         if not rows:
+            if RULE.fullmatch(typed):
+                continue
             shift = int(_has_row_name(row, typed, header))
             pick = itemgetter(*(at + shift for at in used), 0)
             width += shift

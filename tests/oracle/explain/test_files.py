@@ -56,6 +56,10 @@ SAVED = {
     "a separator at the end": CLEAN.replace("\n", ",\n").replace("w,", "w"),
     "TRUE and FALSE": with_cells(lambda y, *rest: (["FALSE", "TRUE"][int(y)], *rest)),
     "floats for labels": with_cells(lambda y, d, *rest: (f"{int(y):.18e}", d + ".0", *rest)),
+    "Markdown": "\n".join(
+        f"| {x.replace(',', ' | ')} |" for x in (LINES[0], ":--,---,---,--:", *LINES[1:])
+    ),
+    "colours and padding": with_cells(lambda y, d, *rest: (f"\x1b[32m{y}\x1b[0m", d + "\0", *rest)),
     "percentages": with_cells(lambda y, d, p, w: (y, d, f"{p[2]}0%", w)),
 }
 
@@ -100,6 +104,7 @@ def test_scores_that_one_float_would_hold_do_not_tie(run):
         (",w\n", ",w,p\n", "line 1, column 'p': the header or --scores has that name twice"),
         (CLEAN, LINES[0], "no rows below the header"),
         (CLEAN, "\n", "it is empty"),
+        (CLEAN, '{"gold": 1, "model": 0}', "The file is read as CSV"),
     ],
 )
 def test_a_fault_is_named_with_its_line_and_column(run, old, new, message):
@@ -139,6 +144,16 @@ def test_columns_are_matched_by_name(run):
         content.replace("0.5,0.3\n", "0.9,0.3\n"), "--truth", "y", "--scores", "p_*", "log_loss"
     )
     assert "--scores in line 3" in output
+    for old, new, message in (
+        ("0.4", "inf", "--scores in line 2, column 'p_cow', is inf"),
+        (
+            "\ncow",
+            "\nelk,0,0,1\ncow",
+            "line 3, column 'y': --scores has no column for the class 'elk'",
+        ),
+    ):
+        assert message in run(content.replace(old, new), "--truth", "y", "--scores", "p_*")[1]
+    assert "names the column 'p_elk'" in run(content, "--truth", "y", "--scores", "p_cat,p_elk")[1]
 
 
 def test_a_stray_quotation_mark_swallows_no_rows(run):

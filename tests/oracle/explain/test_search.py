@@ -16,7 +16,8 @@ from refmlc.oracle.catalog import REFERENCES
 from refmlc.oracle.conventions import names
 from refmlc.oracle.explain import explaining, rivals
 from refmlc.oracle.explain.columns import read_columns
-from refmlc.oracle.explain.search import Question, Search
+from refmlc.oracle.explain.search import Search
+from refmlc.oracle.explain.starting import Question
 from refmlc.oracle.reports import progress
 
 # By class, precision is 1, 1/3 and 1/2, and recall is 1/3, 1/2 and 1.
@@ -157,6 +158,37 @@ def test_the_background_class_may_be_left_out():
     assert "labels=['A', 'B']" in match.call
 
 
+LONG = {"y_true": [1] * 20, "y_pred": [1] * 11 + [0] * 6 + [1] * 3}
+SETS = {"y_true": [[1, 0, 0], [0, 1, 1]], "y_pred": [[1, 1, 1], [0, 1, 0]]}
+# The true classes are placed first, second, second and third.
+RANKED = {"y_true": [0, 1, 2, 2], "y_score": [[3, 2, 1], [3, 2, 1], [3, 1, 2], [3, 2, 1]]}
+
+
+@pytest.mark.parametrize(
+    ("value", "reference", "columns", "name"),
+    [
+        (2 * 16 / 20 - 1, refmlc.auroc, {"y_true": BINARY, "y_score": SCORES}, "2 * auroc - 1"),
+        # From 0.23 up, TP = 4, FP = 2 and FN = 0.
+        (8 / 10, refmlc.f1_score, {"y_true": BINARY, "y_score": SCORES}, "best-threshold"),
+        (7 / 9, refmlc.accuracy, {"y_true": BINARY, "y_score": SCORES}, "best-threshold"),
+        (2 / 5, refmlc.f1_score, {"y_true": TRUTH, "y_pred": PREDICTED}, "one-class"),
+        (3 / 4, refmlc.accuracy, RANKED, "top_k_accuracy"),
+        (12 / 18, refmlc.accuracy, {"y_true": TRUTH, "y_pred": PREDICTED}, "1 - hamming_loss"),
+        (11 / 16, refmlc.accuracy, LONG, "last-batch-dropped"),
+        ((4 / 7 + 2 / 5) / 2, refmlc.f1_score, SETS, "f1_score(average='macro') + flattened"),
+    ],
+)
+def test_another_number_that_people_report_under_a_name(value, reference, columns, name):
+    (match,) = explain(f"{value:.6f}", reference, **columns).matches
+    way = next(way for way in match.definitions if name in way.name)
+    assert eval(way.call, {"refmlc": refmlc, **columns}) == pytest.approx(value)
+    assert not any(name in one.name for one in explain(None, reference, **columns).matches)
+
+
+def test_a_best_threshold_may_not_exist():
+    assert explain("0.5000", refmlc.accuracy, [0, 0], [0.2, 0.7])
+
+
 def test_one_score_for_two_named_classes_may_be_for_either():
     truth = ["fraud" if y else "ok" for y in BINARY]
     (match,) = explain("0.5714", refmlc.f1_score, truth, SCORES).matches
@@ -233,7 +265,8 @@ def test_merging_equal_rows_changes_no_value():
 def test_on_large_data_the_search_ends_early_and_says_so(monkeypatch):
     monkeypatch.setattr(explaining, "USUAL_WORK", 100)  # A definition takes 69.
     early = explain("0.800", refmlc.auroc, BINARY, SCORES)
-    assert (early.values, early.is_complete) == ([0.8], False)
+    assert early.values == pytest.approx([2 * 0.8 - 1, 0.8])  # Rescaling takes no work.
+    assert not early.is_complete
     assert "were not tried" in repr(early)
     assert explain("0.800", refmlc.auroc, BINARY, SCORES, thorough=True).is_complete
     unmatched = explain("0.001", refmlc.auroc, BINARY, SCORES)
