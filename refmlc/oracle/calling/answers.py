@@ -11,7 +11,7 @@ from refmlc.oracle.reference.values import Value, literal
 MOST_QUOTED = 300
 
 AnswerKind = Literal["value", "undefined", "unsupported", "error", "exhausted"]
-"""A value; a refusal on purpose; a case declined; an accident; or a lack of memory."""
+"""A value; a refusal; a case declined; an accident; or a lack of memory."""
 
 
 class Remark(NamedTuple):
@@ -29,6 +29,15 @@ class Answer(NamedTuple):
     value: Value = math.nan
     message: str = ""
     remarks: tuple[Remark, ...] = ()
+    is_deliberate: bool = False
+    """Whether a refusal is known to come from a `raise` statement of the candidate's own."""
+    is_a_slip: bool = False
+    """Whether an accident is known to be a programming error, as a division by zero need not be."""
+
+    @property
+    def is_refusal(self) -> bool:
+        """Whether it is NaN, None, or an error of a type with which code refuses its input."""
+        return self.kind in ("value", "undefined") and self.value != self.value
 
     def describe(self, most: int) -> str:
         if self.kind == "value":

@@ -4,12 +4,11 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import cast
 
 from refmlc.oracle.calling.answers import CandidateError, Remark
+from refmlc.oracle.calling.exceptions import is_of_a_refusing_type
 from refmlc.oracle.calling.feeding import Feeder
 from refmlc.oracle.calling.objects import Maker, invoke, method, method_among
 from refmlc.oracle.calling.signatures import Binding, SignatureError, signature_of
 from refmlc.oracle.reference import Setting
-
-REFUSALS = ValueError, OverflowError, AssertionError, NotImplementedError
 
 
 class Driver:
@@ -36,13 +35,8 @@ class Driver:
         positional, keywords = self.binding.arguments(args, weights)
         return cast(Callable[..., object], self.make())(*positional, **keywords)
 
-    def refuses_on_purpose(self, error: BaseException) -> bool:
-        kinds = type(error).__mro__
-        # Python never raises a bare Exception by accident, nor a library's own kind of one.
-        if next(kind for kind in kinds if kind.__module__ == "builtins") is Exception:
-            return True
-        # NumPy's AxisError is a ValueError too, but no less an accident than any IndexError.
-        return isinstance(error, REFUSALS) and not isinstance(error, LookupError)
+    def is_a_refusal(self, error: BaseException) -> bool:
+        return is_of_a_refusing_type(error)
 
     def remarks(self) -> Iterator[Remark]:
         return iter(self.binding.unbound_options)

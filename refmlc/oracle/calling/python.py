@@ -19,6 +19,7 @@ from refmlc.oracle.calling.answers import (
 from refmlc.oracle.calling.arrays import arrays_for
 from refmlc.oracle.calling.capture import Capture
 from refmlc.oracle.calling.drivers import Driver, EstimatorDriver
+from refmlc.oracle.calling.exceptions import is_a_slip, is_deliberate
 from refmlc.oracle.calling.feeding import Feeder
 from refmlc.oracle.calling.gradients import GradientDriver
 from refmlc.oracle.calling.objects import (
@@ -89,8 +90,9 @@ class PythonCandidate:
         message = f"raised {quote(error)}"
         if isinstance(error, MemoryError):
             return Answer("exhausted", message=message)
-        deliberate = self._driver.refuses_on_purpose(error)
-        return Answer("undefined" if deliberate else "error", message=message)
+        if self._driver.is_a_refusal(error):
+            return Answer("undefined", message=message, is_deliberate=is_deliberate(error))
+        return Answer("error", message=message, is_a_slip=is_a_slip(error))
 
 
 @runtime_checkable

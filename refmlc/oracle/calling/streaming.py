@@ -1,6 +1,5 @@
 """Driving a streaming metric through the updates, readings, resets and merges of a case."""
 
-import dis
 import inspect
 import warnings
 from collections import defaultdict
@@ -10,6 +9,7 @@ from dataclasses import replace
 
 from refmlc.oracle.calling.answers import CandidateError, Remark, Unsupported, quote
 from refmlc.oracle.calling.drivers import Driver
+from refmlc.oracle.calling.exceptions import is_from_a_raise
 from refmlc.oracle.calling.feeding import Feeder
 from refmlc.oracle.calling.objects import (
     COMPUTES,
@@ -66,14 +66,6 @@ def _failure(metric: object, merge: str, other: object) -> Exception | None:
     except Exception as error:
         return error
     return None
-
-
-def _is_from_a_raise(error: Exception) -> bool:
-    """Whether a `raise` statement made it. Compiled code reports accidents as RuntimeError too."""
-    last = error.__traceback__
-    while last and last.tb_next:
-        last = last.tb_next
-    return bool(last and last.tb_frame.f_code.co_code[last.tb_lasti] == dis.opmap["RAISE_VARARGS"])
 
 
 class StreamingDriver(Driver):
@@ -141,7 +133,7 @@ class StreamingDriver(Driver):
         except (RuntimeError, Unsupported) as error:
             # A base class may give every metric a `merge` that refuses whatever it is given.
             on_new = _failure(self._fresh(), merge, self._as_merged(self._fresh()))
-            if _is_from_a_raise(error) and quote(error) == quote(on_new):
+            if is_from_a_raise(error) and quote(error) == quote(on_new):
                 self._merge_refusal = quote(error)
                 raise _NeverMerges from error
             raise
@@ -149,10 +141,10 @@ class StreamingDriver(Driver):
     def _as_merged(self, other: object) -> object:
         return [other] if self.stream.merges_a_list else other
 
-    def refuses_on_purpose(self, error: BaseException) -> bool:
+    def is_a_refusal(self, error: BaseException) -> bool:
         """A library of metrics may have an error of its own for "this cannot be computed"."""
         is_own = isinstance(error, RuntimeError) and type(error).__module__ != "builtins"
-        return is_own or super().refuses_on_purpose(error)
+        return is_own or super().is_a_refusal(error)
 
     def remarks(self) -> Iterator[Remark]:
         yield from super().remarks()

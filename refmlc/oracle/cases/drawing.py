@@ -18,6 +18,7 @@ UNITS = 3, 20, 150, 1, 0.5, 8, 200, 1, 40, 2, 0.25, 90
 MOST_UNMASKED = 37
 MOST_DISTINCT_LOGITS = 400
 TARGET_PARTS = 16
+GRADES = 1, 2, 3, 4
 
 
 class Draw:
@@ -107,6 +108,12 @@ class Draw:
         if self.setting.task == "multilabel":
             return self.shaped(numbers(self.bits))
         return list(map(self.classes.__getitem__, self.indices))
+
+    def relevance(self) -> Value:
+        grades = [grade for grade in GRADES if grade != self.setting.ignore_index]
+        if not self.plan.graded:
+            return self.truth()
+        return self.shaped([bit * self.rng.choice(grades) for bit in self.bits])
 
     def soft_targets(self) -> Value:
         """The truth, with some sixteenths moved elsewhere, so that a row's sum is exactly 1."""

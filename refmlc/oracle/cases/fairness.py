@@ -50,6 +50,12 @@ def has_a_finite_logit(setting: Setting, case: Case) -> bool:
     return max(numbers(case.args[0])) > -math.inf
 
 
+def has_grades_or_ties_but_not_both(setting: Setting, case: Case) -> bool:
+    """The conventions for ties are defined for labels that are on or off."""
+    truth, scores = map(rows, case.args)
+    return max(map(max, truth)) <= 1 or all(len({*row}) == len(row) for row in scores)
+
+
 def covers_the_test_density(setting: Setting, case: Case) -> bool:
     return all(train or not test for train, test in zip(*map(numbers, case.args)))
 

@@ -106,6 +106,7 @@ _SIGNED = _of(0.0, 1.0, -1.0)
 
 TRUTH = Kind("truth", Holds.TRUTH, Draw.truth, _classes, FLAT, FLAT, TABLE)
 INDICES = replace(TRUTH, is_index=True)
+RELEVANCE = replace(TRUTH, name="relevance", draw=Draw.relevance, is_graded=True)
 SOFT_TARGETS = Kind(
     "soft targets", Holds.TARGETS, Draw.soft_targets, None, FLAT, TABLE, TABLE, is_index=True
 )

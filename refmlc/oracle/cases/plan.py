@@ -55,6 +55,8 @@ class Plan:
     """If it is not 0, how far each row's true class is ahead of all the other logits."""
     repeated: bool = False
     """Whether all the rows of class scores are the same, so that they cost as much as one."""
+    graded: bool = False
+    """Whether the labels that are on have grades of relevance, where the truth can have them."""
     padding: Padding = "some"
     """Which rows are marked with `ignore_index`, if there is one."""
 

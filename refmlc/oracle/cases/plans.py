@@ -58,6 +58,12 @@ CONFIDENT_AIMS = (
     Aim("p-rounds-to-1", "a tiny loss or gradient lost", Plan(2, lead=40.0)),
 )
 
+GRADED_AIMS = (
+    Aim("graded", "a wrong gain", Plan(5, 4, complete=True, graded=True)),
+    Aim("graded-wide", "an ideal order that ignores grades", Plan(2, 9, graded=True)),
+    Aim("graded-perfect", "grades read as 0 or 1", Plan(3, 5, skill="perfect", graded=True)),
+)
+
 PADDING_AIMS = (
     Aim("unpadded", "a wrong formula", Plan(9, complete=True, padding="none")),
     Aim("padded-end", "a chunk that is all padding", Plan(33, complete=True, padding="end")),
@@ -171,6 +177,8 @@ def _weightings_for(setting: Setting) -> list[Weighting]:
 
 def aimed_plans(setting: Setting) -> Iterator[Aim]:
     """One plan for each fault of structure, and a few for each kind of score and of weight."""
+    if setting.has_grades:
+        yield from GRADED_AIMS
     yield from FIT_AIMS if setting.is_fit else AIMS
     if has_masks(setting):
         yield from MASK_AIMS
@@ -221,4 +229,5 @@ def random_plan(setting: Setting, rng: Random) -> Plan:
         complete=complete,
         absent=None if complete else rng.choice((None,) * 6 + (0, 1, -1)),
         padding="none" if setting.ignore_index is None else rng.choice(("none", "some", "end")),
+        graded=setting.has_grades and rng.random() < 0.5,
     )

@@ -4,7 +4,7 @@
 from dataclasses import replace
 
 import refmlc
-from refmlc.oracle.cases import estimates, kinds, steering
+from refmlc.oracle.cases import estimates, fairness, kinds, steering
 from refmlc.oracle.catalog.shapes import (
     ALL,
     BINARY,
@@ -85,7 +85,7 @@ METRICS = (
     Reference(refmlc.recall_at_k, SCORED, LABEL_SETS, steering=(estimates.PLACES,), by_row=True, conventions=sets.RECALL_AT_K),
     Reference(refmlc.average_precision_at_k, SCORED, LABEL_SETS, steering=(estimates.PLACES,), by_row=True, conventions=sets.AVERAGE_PRECISION_AT_K),
     Reference(refmlc.reciprocal_rank, SCORED, LABEL_SETS, steering=(replace(estimates.PLACES, typical=None),), by_row=True, conventions=sets.RECIPROCAL_RANK),
-    Reference(refmlc.ndcg, SCORED, LABEL_SETS, steering=(steering.TOP_K,), by_row=True, conventions=sets.GAIN),
+    Reference(refmlc.ndcg, (kinds.RELEVANCE, kinds.SCORES), LABEL_SETS, steering=(steering.TOP_K,), by_row=True, is_fair=fairness.has_grades_or_ties_but_not_both, conventions=sets.GAIN),
     Reference(refmlc.per_label_thresholds, SCORED, LABEL_SETS, LIST, picks_threshold=True, conventions=sets.BEST_THRESHOLDS),
     Reference(refmlc.cardinality_threshold, SCORED, LABEL_SETS, picks_threshold=True, conventions=sets.CARDINALITY_THRESHOLD),
     Reference(refmlc.apply_label_thresholds, (kinds.DECISIONS, kinds.THRESHOLDS), LABEL_SETS, LIST, exact=True, steering=(steering.THRESHOLDS,), conventions=sets.LABEL_THRESHOLDING),

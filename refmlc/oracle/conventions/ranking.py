@@ -93,6 +93,20 @@ def _shared_gain(blocks: Sequence[Block], call: Call) -> Exact | None:
     return exact((total(gains) / gain(0, true)).rounded())
 
 
+def _with_shared_gains(model: Model, call: Call) -> Unrounded:
+    """Blocks count labels that are on or off. A case with higher grades has no ties to share."""
+    is_graded = max(map(max, label_sets(call))) > 1
+    return model(call) if is_graded else _by_blocks(_shared_gain)(model, call)
+
+
+def _gain(name: str, summary: str, gain: Callable[[float], float], source: str) -> Convention:
+    def vary(model: Model, call: Call) -> Unrounded:
+        return model(call.given(y_true=[list(map(gain, row)) for row in label_sets(call)]))
+
+    remedy = Remedy({"y_true": f"[[{source} for y in row] for row in y_true]"})
+    return Convention(name, summary, vary, remedy)
+
+
 def _share_in_top(blocks: Sequence[Block], call: Call) -> Exact:
     return _shared_hits(blocks, exact(call.inputs.get("k", 2)))
 
@@ -152,7 +166,14 @@ PRECISION_TIES = _ties(
     true_labels_first,
 )
 TOP_LABEL_TIES = _ties(_by_blocks(_false_share_of_top))
-GAIN_TIES = _ties(_by_blocks(_shared_gain))
+GAIN_TIES = _ties(_with_shared_gains)
+GAINS = always(
+    Layer.DATA,
+    _gain("exponential-gain", "a label of grade y gains 2^y − 1", lambda y: 2**y - 1, "2**y - 1"),
+    _gain(
+        "binary-relevance", "every grade above 0 counts as 1", lambda y: int(y > 0), "int(y > 0)"
+    ),
+)
 TOP_K_TIES = Family(Layer.TIES, _top_k_ties)
 PRECISION_AT_K_TIES = _ties(_by_blocks(_shared_precision))
 RECALL_AT_K_TIES = _ties(_by_blocks(_shared_recall))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from refmlc.core.errors import InputError
 from refmlc.oracle import cases
-from refmlc.oracle.cases.properties import PROPERTIES
+from refmlc.oracle.cases.properties import PROPERTIES, Property
 from refmlc.oracle.judging.trial import Observation, Trial
 from refmlc.oracle.reference import Case, Setting
 
@@ -76,16 +76,28 @@ class Examiner:
         return seen
 
     def _judge_ordinary_twin(self, refused: Observation) -> Observation | None:
-        """To refuse a degenerate case may be excused, but must not hide the fault that it hunts."""
-        setting, twin = self.trial.setting, refused.case
-        for each in PROPERTIES:
-            other = each.remove(setting, twin) if each.degenerate else None
-            twin = other if other and other.cells >= twin.cells else twin
-        seen = None if twin is refused.case else self.trial.observe(twin)
-        if not seen or not seen.has_value:
-            return None
-        self.trial.history.append(seen)
-        return seen
+        """A refusal may be excused, but must not hide the fault that the case is aimed at."""
+        for twin in self._ordinary_twins(refused):
+            if (seen := self.trial.observe(twin)) and seen.has_value:
+                self.trial.history.append(seen)
+                return seen
+        return None
+
+    def _ordinary_twins(self, refused: Observation) -> Iterator[Case]:
+        """The case made not degenerate, and then less and less awkward. None of them is smaller."""
+
+        def without(scope: Property, case: Case) -> Case:
+            other = scope.remove(self.trial.setting, case)
+            return other if other and other.cells >= case.cells else case
+
+        twin = refused.case
+        for scope in PROPERTIES:
+            twin = without(scope, twin) if scope.degenerate else twin
+        if twin is not refused.case:
+            yield twin
+        for scope in PROPERTIES if refused.answer.is_deliberate else ():
+            if scope.awkward and (plainer := without(scope, twin)) is not twin:
+                yield (twin := plainer)
 
     def _stand_in(self, case: Case) -> Observation | None:
         """The case with its properties taken away in turn, until it is accepted."""
@@ -121,19 +133,29 @@ class Examiner:
                         f"max_rows is {trial.setting.max_rows:,}, but one call on {step.cells:,}"
                         f" values would take over {REQUIRED_SECONDS / 60:.0f} minutes; pass fewer"
                     )
-                trial.not_reached = _missed("time", steps[at:])
+                trial.not_reached = self._missed("time", steps[at:])
                 return
             if not (case := step.case()) or not (seen := self.judge(case)):
                 if step.required and not trial.stopped:
-                    trial.not_reached = f"no case of {step.rows:,} rows could be judged"
+                    trial.not_reached = f"no case of {step.rows:,} {self._unit} could be judged"
                 continue
             if seen.answer.kind == "exhausted" and case.length > MODEST_LENGTH and not required:
                 trial.history.pop()
-                trial.not_reached = _missed("lack of memory", steps[at:])
+                trial.not_reached = self._missed("lack of memory", steps[at:])
                 return
             # A smaller step would measure noise.
             if not timings or case.length > 4 * timings[-1].case.length:
                 timings = [*timings[-1:], Timing(seen.case, trial.stopwatch.latest)]
+
+    @property
+    def _unit(self) -> str:
+        return "columns" if self.trial.setting.is_one_row else "rows"
+
+    def _missed(self, reason: str, steps: list[cases.Step]) -> str:
+        sizes = ", ".join(f"{length:,}" for length in sorted({step.length for step in steps}))
+        is_mixed = self._unit == "rows" and any(step.is_wide for step in steps)
+        unit = "rows or columns" if is_mixed else self._unit
+        return f"growth stopped for {reason}, before the cases of {sizes} {unit}"
 
     def _is_too_slow(self, timings: list[Timing], length: int) -> bool:
         if len(timings) < 2:
@@ -168,9 +190,3 @@ class Examiner:
 def _turns(before: cases.Step, step: cases.Step) -> bool:
     """Whether growth turns from rows to columns, or back, so that the times so far say nothing."""
     return before.is_wide != step.is_wide and max(before.length, step.length) > MODEST_LENGTH
-
-
-def _missed(reason: str, steps: list[cases.Step]) -> str:
-    sizes = ", ".join(f"{length:,}" for length in sorted({step.length for step in steps}))
-    unit = "rows or columns" if any(step.is_wide for step in steps) else "rows"
-    return f"growth stopped for {reason}, before the cases of {sizes} {unit}"

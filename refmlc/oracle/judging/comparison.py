@@ -108,6 +108,8 @@ def _gap(setting: Setting, case: Case, expected: Expected, answer: Answer) -> Ga
     true, actual = expected.value, answer.value
     if true == actual:
         return NONE
+    if answer.is_a_slip and not case.has_extreme_weights:
+        return UNLIKE
     if actual != actual:  # It raised, or returned NaN or None.
         return NONE if expected.cause or has_nan(true) else UNLIKE
     if true != true:

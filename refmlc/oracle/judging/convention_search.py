@@ -89,8 +89,7 @@ class _Search:
         self.history = sorted(modest, key=lambda seen: seen.cells)
 
     def is_excusable(self, seen: Observation) -> bool:
-        refused = seen.answer.kind in ("value", "undefined") and not seen.has_value
-        return refused and self.trial.is_degenerate(seen)
+        return seen.answer.is_refusal and self.trial.is_degenerate(seen)
 
     def failing(self, explanation: Explanation) -> list[Observation]:
         return [seen for seen in self.history if not self.trial.explains(explanation, seen)]

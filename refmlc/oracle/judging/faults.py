@@ -3,24 +3,31 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from refmlc.oracle.cases.properties import MANY_ROWS, Property
+from refmlc.oracle.cases.properties import (
+    EMPTY_ROW,
+    MANY_ROWS,
+    ONE_PREDICTION,
+    PREDICTED_ONLY_CLASS,
+    Property,
+)
 from refmlc.oracle.judging.advice import advice_for
 from refmlc.oracle.judging.causes import answers_otherwise, dependences, stands_for
 from refmlc.oracle.judging.comparison import depth
 from refmlc.oracle.judging.convention_search import spread
 from refmlc.oracle.judging.examples import Test, by_convention, counterexample, smallest
-from refmlc.oracle.judging.names import UNREPEATABLE, Symptom
+from refmlc.oracle.judging.names import UNREPEATABLE, Symptom, refusal_of
 from refmlc.oracle.judging.outcome import Finding
-from refmlc.oracle.judging.scopes import ANSWERED, SIZES, Failures, Sorter
+from refmlc.oracle.judging.scopes import ANSWERED, Failures, Sorter
 from refmlc.oracle.judging.trial import SMALL_CELLS, Observation, Trial
 from refmlc.oracle.reference import Returns
 from refmlc.oracle.reference.values import Value
 
 REPEATS = 8
 REARRANGED = 4
-WHOLE_KIND = 0.5
-"""To decline this share of the cases with a property is to decline that kind of case."""
 MINOR_EFFORT = 0.3
+UNANSWERED = Symptom.ACCIDENT, Symptom.NO_VALUE
+EMPTYING = ONE_PREDICTION, PREDICTED_ONLY_CLASS, EMPTY_ROW
+"""Like the degenerate properties, these leave some count at 0."""
 
 DOINGS = {
     Symptom.ACCIDENT: "raises by accident",
@@ -29,6 +36,7 @@ DOINGS = {
     Symptom.SHAPE: "returns the wrong type or shape",
     Symptom.VALUE: "differs",
     Symptom.INVENTED: "gives a value where there is none",
+    Symptom.SLIP: "raises by accident where the value is undefined",
 }
 
 
@@ -49,12 +57,33 @@ class Fault(NamedTuple):
 
     @property
     def is_wrong(self) -> bool:
-        return self.symptom.is_wrong_within(self.scope)
+        return self.sorter.is_wrong(self.group)
+
+    @property
+    def manner(self) -> str:
+        """The type of error that its example raises, or nothing if that returns."""
+        return self.example.answer.message.partition(":")[0]
 
     def is_part_of(self, other: "Fault") -> bool:
-        """A mistake that spoils a value often leaves none at all on inputs of the same kind."""
-        kin = (self.symptom, other.symptom) == (Symptom.NO_VALUE, Symptom.VALUE)
-        return kin and self.is_wrong and self.scope is not None and self.scope is other.scope
+        """Whether the mistake behind another fault accounts for this one too."""
+        if other is self or not other.is_wrong:
+            return False
+        if self.symptom is Symptom.SLIP:
+            return other.symptom is Symptom.ACCIDENT and self.manner == other.manner
+        if self.symptom not in UNANSWERED:
+            return False
+        if other.symptom is self.symptom:  # It gives up in the same way outside this scope.
+            is_apart = not self.is_wrong and self.sorter.is_whole_kind(self.scope)
+            return other.scope is None and self.manner == other.manner and not is_apart
+        if other.symptom is not Symptom.VALUE or not self.is_wrong:
+            return False
+        # What spoils a value often leaves none at all, on inputs of the same kind.
+        return self.scope is other.scope or (other.scope is None and self._divides_by_zero())
+
+    def _divides_by_zero(self) -> bool:
+        """A wrong formula has other denominators, and so it is 0/0 on other inputs."""
+        is_emptied = self.scope is not None and (self.scope.degenerate or self.scope in EMPTYING)
+        return is_emptied and self.manner in ("", "raised ZeroDivisionError")
 
 
 class Faults(NamedTuple):
@@ -109,12 +138,12 @@ def _summary(findings: list[Finding], found: list[Fault]) -> Faults:
 
 def _with_examples(sorter: Sorter, failing: list[Observation]) -> list[Fault]:
     """Shrinking may leave a scope behind. Then the scope was false, and the sorting is redone."""
-    if sorter.symptom is Symptom.INVENTED:
+    if sorter.symptom.is_where_undefined:
         return [Fault(sorter, group := Failures(None, failing), _example(sorter, group, [], True))]
     for last_try in (False, True):
         groups = sorter.groups(failing)
         if sorter.symptom is Symptom.DECLINE:
-            groups = [group for group in groups if _is_whole_kind(sorter, group.scope)]
+            groups = [group for group in groups if sorter.is_whole_kind(group.scope)]
         examples = [_example(sorter, group, groups, last_try) for group in groups]
         strays = [
             example
@@ -127,16 +156,12 @@ def _with_examples(sorter: Sorter, failing: list[Observation]) -> list[Fault]:
     return [Fault(sorter, *each) for each in zip(groups, examples)]
 
 
-def _is_whole_kind(sorter: Sorter, scope: Property | None) -> bool:
-    return scope is not None and (scope in SIZES or sorter.share(scope) >= WHOLE_KIND)
-
-
 def _example(
     sorter: Sorter, group: Failures, groups: list[Failures], confined: bool
 ) -> Observation:
     trial, scope = sorter.trial, group.scope
     others = [other.scope for other in groups if other.scope and other is not group]
-    is_wrong = sorter.symptom.is_wrong_within(scope)
+    is_wrong = sorter.is_wrong(group)
     wishes: list[Test] = []
     if scope and (confined or len(groups) > 1 or not is_wrong):
         wishes.append(lambda seen: sorter.holds(scope, seen))
@@ -144,8 +169,10 @@ def _example(
         wishes.append(lambda seen: not any(sorter.holds(other, seen) for other in others))
     if scope and len(groups) > 1 and is_wrong:
         wishes.append(lambda seen: sorter.is_cured(scope, seen))
-    if sorter.symptom is Symptom.NO_VALUE and is_wrong:
+    if sorter.symptom is Symptom.NO_VALUE and not sorter.symptom.is_excused_by(scope):
         wishes.append(lambda seen: not trial.is_degenerate(seen))
+        # The verdict rests on whether the refusal is deliberate, so shrinking must keep that.
+        wishes.append(lambda seen: seen.answer.is_deliberate != is_wrong)
     if trial.explanation:  # An example on which the conventions change nothing is easier to follow.
         wishes += [lambda seen: seen.differs, lambda seen: not by_convention(trial, seen)]
     effort = 1.0 if is_wrong else MINOR_EFFORT
@@ -154,9 +181,10 @@ def _example(
 
 def _finding(fault: Fault, found: list[Fault]) -> Finding:
     trial, symptom, scope, example = fault.sorter.trial, fault.symptom, fault.scope, fault.example
-    name = symptom.name_within(scope)
+    name, doing = symptom.name_within(scope), DOINGS[symptom]
     if scope and not fault.is_wrong:
-        doing = DOINGS[symptom] if symptom is Symptom.DECLINE else _refusal(example)
+        if symptom is Symptom.NO_VALUE:
+            name, doing = refusal_of(scope), _refusal(example)
         shown = counterexample(trial, example, explained=True)
         return Finding(name, "convention", f"{doing} when {scope.phrase}", shown, scope.degenerate)
     others = [other.scope for other in found if other.scope and other.scope is not scope]
@@ -164,13 +192,13 @@ def _finding(fault: Fault, found: list[Fault]) -> Finding:
     def shows(second: Trial, seen: Observation) -> bool:
         """Whether an answer in a second run is this fault, or may be."""
         failure = second.symptom(seen)
-        if failure in (None, Symptom.INVENTED):
+        if failure is None or failure.is_where_undefined:
             return failure is symptom
         elsewhere = any(other.holds(second.setting, seen.case) for other in others)
         here = scope is not None and scope.holds(second.setting, seen.case)
         return (failure is symptom and here) or not elsewhere
 
-    advice = () if symptom is Symptom.INVENTED else advice_for(trial, example, shows, scope)
+    advice = () if symptom.is_where_undefined else advice_for(trial, example, shows, scope)
     return Finding(
         name,
         "wrong",
@@ -189,7 +217,7 @@ def _scope(fault: Fault, found: list[Fault]) -> str:
     """Where it shows. That it is right elsewhere is said only if every planned case agrees."""
     sorter, scope, history = fault.sorter, fault.scope, fault.sorter.trial.history
     parts = [fault, *(other for other in found if other.is_part_of(fault))]
-    doing = " or ".join(DOINGS[part.symptom] for part in parts)
+    doing = " or ".join(dict.fromkeys(DOINGS[part.symptom] for part in parts))
     failing = [seen for seen in history if any(part.sorter.shows(seen) for part in parts)]
     if scope is None:
         count = f"{len(failing):,} of {len(history):,} cases" if failing else "a variant of a case"

@@ -37,16 +37,14 @@ def imprecisions(trial: Trial, faults: Faults) -> Iterator[Finding]:
 
 
 def _is_refusal(seen: Observation) -> bool:
-    if not seen.gap.level:
-        return False
-    return seen.answer.kind in ("value", "undefined") and seen.answer.value != seen.answer.value
+    return bool(seen.gap.level) and seen.answer.is_refusal
 
 
 def _refused_under_ordinary_weights(trial: Trial) -> set[Property]:
-    """The degenerate properties that explain a refusal better than extreme weights do."""
+    """The properties that explain a refusal better than extreme weights do."""
     ordinary = [s for s in trial.history if not s.case.has_extreme_weights and not s.expected.cause]
     refusals = (seen for seen in ordinary if _is_refusal(seen))
-    found = {one for seen in refusals for one in trial.properties(seen) if one.degenerate}
+    found = {one for seen in refusals for one in trial.excuses_for(seen)}
     answered = (seen for seen in ordinary if found and not _is_refusal(seen))
     return found.difference(*map(trial.properties, answered))
 

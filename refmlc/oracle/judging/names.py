@@ -25,6 +25,12 @@ class Symptom(Enum):
     SHAPE = "wrong-shape"
     VALUE = "wrong-value"
     INVENTED = "value-where-undefined"
+    SLIP = "raises-where-undefined"
+
+    @property
+    def is_where_undefined(self) -> bool:
+        """Whether it shows only where the reference has no value, which is scope enough."""
+        return self in (Symptom.INVENTED, Symptom.SLIP)
 
     def name_within(self, scope: Property | None) -> str:
         """The name of the finding for this symptom on the cases with some property."""
@@ -33,7 +39,7 @@ class Symptom(Enum):
         if self is Symptom.DECLINE:
             return f"declines-{scope.name}"
         if self is Symptom.NO_VALUE and scope.degenerate:
-            return f"refuses-{scope.name}"
+            return refusal_of(scope)
         return f"{'wrong' if self is Symptom.VALUE else self.value}-with-{scope.name}"
 
     def is_excused_by(self, scope: Property | None) -> bool:
@@ -48,8 +54,16 @@ class Symptom(Enum):
         """Whether a finding can have this symptom and scope."""
         if self is Symptom.DECLINE:
             return scope is not None
-        # A failure under extreme weights is an imprecision.
-        return scope is None or (self is not Symptom.INVENTED and scope is not EXTREME_WEIGHTS)
+        if scope is None:
+            return True
+        if self.is_where_undefined or scope is EXTREME_WEIGHTS:  # The latter is an imprecision.
+            return False
+        return self is Symptom.NO_VALUE or not scope.is_only_refused
+
+
+def refusal_of(scope: Property) -> str:
+    """The name of the convention of refusing the cases with a property."""
+    return f"refuses-{scope.name}"
 
 
 class Imprecision(Enum):
@@ -66,7 +80,7 @@ SCOPE_OF = {
     for symptom in Symptom
     for scope in (None, *PROPERTIES)
     if symptom.can_have(scope)
-}
+} | {refusal_of(scope): scope for scope in PROPERTIES if scope.awkward}
 """The name of each fault, refusal and decline, and the property that bounds it."""
 
 

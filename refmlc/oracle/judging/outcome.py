@@ -136,6 +136,8 @@ class Coverage(NamedTuple):
     """How many of the cases judged took the place of one that was left out."""
     not_reached: str = ""
     """Why growth ended early and what it missed, if it did."""
+    is_one_row: bool = False
+    """Whether each case is one row, as for a softmax, so that `rows` counts that row's columns."""
 
     @property
     def cases(self) -> int:

@@ -25,6 +25,8 @@ LEAST_CURES = 3
 CURES_PER_SPOILT = 4
 LARGE_CELLS = 20_000
 MOST_LARGE = 2
+WHOLE_KIND = 0.5
+"""To turn away this share of the cases with a property is to turn away that kind of case."""
 ANSWERED = Symptom.SHAPE, Symptom.VALUE, Symptom.INVENTED
 
 
@@ -47,6 +49,12 @@ class Sorter:
             for seen in (*trial.history, *trial.declined)
             if seen.case.stage != "exhaustive" and seen.cells <= LARGE_CELLS
         ]
+        turns_away = any(
+            self.shows(seen) and not trial.is_degenerate(seen)
+            for seen in self._drawn
+            if seen.answer.is_deliberate or seen.answer.kind == "unsupported"
+        )
+        self._properties = [one for one in PROPERTIES if turns_away or not one.is_only_refused]
         self.essentials: dict[Observation, frozenset[Property]] = {}
         self.without = cache(self._without)
         self.share = cache(self._share)
@@ -72,6 +80,19 @@ class Sorter:
         if (symptom := self.trial.symptom(other)) is None:
             return other.has_value
         return symptom in ANSWERED and self.symptom not in ANSWERED
+
+    def is_wrong(self, group: Failures) -> bool:
+        """Whether some failures are a fault, and not a refusal or a decline that may be excused."""
+        scope = group.scope
+        if not self.symptom.is_wrong_within(scope):
+            return False
+        if not (scope and scope.awkward and self.answers_without(scope)):
+            return True
+        is_deliberate = all(seen.answer.is_deliberate for seen in group.witnesses)
+        return not (is_deliberate and self.is_whole_kind(scope))
+
+    def is_whole_kind(self, scope: Property | None) -> bool:
+        return scope is not None and (scope in SIZES or self.share(scope) >= WHOLE_KIND)
 
     def groups(self, failing: list[Observation]) -> list[Failures]:
         """The distinct faults behind some failing answers, the one with no scope first."""
@@ -139,10 +160,10 @@ class Sorter:
 
     def _isolate(self, seen: Observation) -> None:
         for _ in range(2):  # To lose one property, a case may have to gain another.
-            for scope in reversed(PROPERTIES):
+            for scope in reversed(self._properties):
                 other = self.without(scope, seen) if self.holds(scope, seen) else None
                 seen = other if other and self.shows(other) else seen
-        held = [scope for scope in PROPERTIES if self.holds(scope, seen)]
+        held = [scope for scope in self._properties if self.holds(scope, seen)]
         found = {scope for scope in held if self.is_cured(scope, seen)}
         if not any(map(self.symptom.is_excused_by, found)):
             # It could not be made ordinary and still be refused, so it is excused as it is.

@@ -23,7 +23,7 @@ from refmlc.oracle.judging.names import Symptom
 from refmlc.oracle.reference import Case, Returns, Setting
 from refmlc.oracle.reference.convention import Explanation
 from refmlc.oracle.reference.expectation import Expected, expect
-from refmlc.oracle.reference.values import Value, leaves, numbers
+from refmlc.oracle.reference.values import Value, has_nan, leaves, numbers
 
 SMALL_CELLS = 300
 BULKY_ITEMS = 2500
@@ -158,6 +158,12 @@ class Trial:
     def is_degenerate(self, seen: Observation) -> bool:
         return any(each.degenerate for each in self.properties(seen))
 
+    def excuses_for(self, seen: Observation) -> list[Property]:
+        """The properties of a case for which the candidate may have refused it, if it did."""
+        answer = seen.answer
+        held = self.properties(seen) if answer.is_refusal else ()
+        return [one for one in held if one.degenerate or (one.awkward and answer.is_deliberate)]
+
     def expected_under(self, explanation: Explanation, seen: Observation) -> Expected | None:
         """The right answer under some conventions, or None if they cannot take the case."""
         if not explanation:
@@ -192,6 +198,8 @@ class Trial:
             return Symptom.DECLINE
         if self.explains(self.explanation, seen):
             return None
+        if seen.answer.is_a_slip and (seen.expected.cause or has_nan(seen.expected.value)):
+            return Symptom.SLIP
         if (key := (self.explanation, seen)) not in self._symptoms:
             symptom = _symptom(self.setting, seen.case, *seen.results)
             # A value for what the reference leaves undefined is that, whatever a convention says.

@@ -93,6 +93,7 @@ def _judgement(trial: Trial, findings: list[Finding]) -> Judgement:
         trial.not_assumed,
         trial.stand_ins,
         trial.not_reached,
+        trial.setting.is_one_row,
     )
     if trial.stopped and trial.stopped != INTERRUPTED:
         findings.insert(0, Finding(STOPS, "wrong", trial.stopped, _fatal(trial)))

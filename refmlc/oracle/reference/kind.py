@@ -64,6 +64,8 @@ class Kind:
     """Whether it is one row's vector, so that its "rows" are classes."""
     is_index: bool = False
     """Whether its labels are the indices of columns, so that no class needs to occur."""
+    is_graded: bool = False
+    """Whether a label that is on may have a grade of relevance above 1."""
     usual_cells: int = 2_000_000
     """Where growth stops, unless `max_rows` asks for more."""
     most_cells: int = 15_000_000

@@ -130,6 +130,11 @@ class Setting:
         return any(kind.is_one_row for kind in self.reference.arguments)
 
     @cached_property
+    def has_grades(self) -> bool:
+        """Whether the truth of a case may be grades of relevance."""
+        return any(kind.is_graded for kind in self.reference.arguments)
+
+    @cached_property
     def by_row(self) -> bool:
         """Whether each row's label set is scored on its own."""
         return self.reference.by_row or self.steering.get(AVERAGE) == "samples"

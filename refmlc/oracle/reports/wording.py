@@ -5,7 +5,7 @@ import textwrap
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from refmlc.oracle.judging.outcome import Counterexample, Finding, Outcome
+from refmlc.oracle.judging.outcome import Counterexample, Coverage, Finding, Outcome
 from refmlc.oracle.reference.values import literal
 from refmlc.oracle.reports.snippets import Snippet, check_call, snippet
 
@@ -14,6 +14,7 @@ Section = tuple[str, list[str]]
 MOST_IN_A_TABLE = 80
 MOST_SHOWN = 12
 MOST_REASONS = 3
+LOSS_NOT_JUDGED = "the value of the loss; to judge that too, run a check without gradient=True"
 
 
 class Part(NamedTuple):
@@ -62,7 +63,7 @@ def gist(report: Outcome) -> str:
     if report.stopped:
         return textwrap.shorten(report.stopped, MOST_IN_A_TABLE, placeholder=" ...")
     names = ", ".join(finding.name for finding in report.findings)
-    covered = f"{_count(coverage.cases, 'case')}, up to {_count(coverage.rows, 'row')}"
+    covered = f"{_count(coverage.cases, 'case')}, up to {_length(coverage)}"
     return "; ".join([names or covered, *_limits(report)])
 
 
@@ -70,6 +71,11 @@ def _limits(report: Outcome) -> list[str]:
     coverage = report.coverage
     left_out = [f"{coverage.left_out:,} left out"] * bool(coverage.left_out)
     return left_out + ["growth cut short"] * bool(coverage.not_reached)
+
+
+def _length(coverage: Coverage) -> str:
+    """The longest input. The one list that a softmax takes is a row, and its items are columns."""
+    return _count(coverage.rows, "column" if coverage.is_one_row else "row")
 
 
 def _count(number: int, noun: str) -> str:
@@ -141,10 +147,11 @@ def _whole_run(report: Outcome) -> Iterator[Section]:
         yield "Spec", [f"refmlc show {checked.reference}  ({checked.spec})"]
     stages = ", ".join(f"{count:,} {stage}" for stage, count in coverage.stages.items())
     columns = f" and {coverage.columns:,} columns" * (coverage.columns > 1)
-    size = f"up to {_count(coverage.rows, 'row')}{columns}"
+    size = f"up to {_length(coverage)}{columns}"
     covered = f"{_count(coverage.cases, 'case')} ({stages}), {size}, seed {checked.seed}"
     yield "Covered", [covered if coverage.cases else "no case was judged, and so nothing can pass"]
     yield "Left out", list(_left_out(report))
+    yield "Not judged", [LOSS_NOT_JUDGED] * ("gradient" in checked.keywords)
     yield "Not reached", [coverage.not_reached] * bool(coverage.not_reached)
 
 

@@ -3,6 +3,7 @@
 # ruff: noqa: E501
 
 import math
+import re
 from pathlib import Path
 
 import pytest
@@ -63,6 +64,8 @@ EXAMPLES = {
     named.EXTREME_PROBABILITIES: (R.log_loss, {}, [[0, 1], [0.5, 1e-9]]),
     named.MASKS: (R.softmax, {}, [[0.0, -INF]]),
     named.LARGE_LOGITS: (R.sigmoid, {}, [-40.0]),
+    named.GRADES: (R.ndcg, {}, [[[3, 0, 1]], [[0.1, 0.2, 0.3]]]),
+    named.LONE_CLASS: (R.accuracy, {}, [[0, 0, 1], [0, 1, 1]]),
     named.EMPTY_ROW: (R.hamming_loss, {}, [[[0, 0], [1, 1]], [[0, 1], [1, 0]]]),
     named.PREDICTED_ONLY_CLASS: (R.accuracy, {}, [[0, 1], [0, 2]]),
     named.LABEL_GAPS: (R.accuracy, {}, [[0, 2], [2, 0]]),
@@ -105,8 +108,7 @@ def test_a_property_holds_of_its_example_until_it_is_removed(prop):
 )
 def test_a_plain_case_has_no_property(reference, keywords, args):
     setting = read_setting(reference, **keywords)
-    assert properties_of(setting, setting.case(args)) == ()
-    assert not any(one.degenerate for one in properties_of(setting, setting.case(args)))
+    assert {*properties_of(setting, setting.case(args))} <= {named.LONE_CLASS}
 
 
 def test_ties_are_removed_without_changing_any_other_order():
@@ -133,6 +135,7 @@ def test_removing_a_property_leaves_a_valid_case(setting):
 
 def test_the_specification_lists_each_property_in_its_own_words():
     text = (Path(refmlc.__file__).parents[1] / "spec" / "cases.md").read_text(encoding="utf-8")
-    degenerate, _, others = text.replace("`", "").partition("Every library must handle")
+    _, degenerate, awkward, others = re.split(r"### \w+ properties", text.replace("`", ""))
     for prop in PROPERTIES:
-        assert f"| {prop.name} | {prop.phrase} |" in (degenerate if prop.degenerate else others)
+        table = degenerate if prop.degenerate else awkward if prop.awkward else others
+        assert f"| {prop.name} | {prop.phrase} |" in table

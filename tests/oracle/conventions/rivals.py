@@ -325,6 +325,8 @@ RIVALS = [Rival(*line) for line in [
     ("interpolated", R.precision_recall_area, {"rule": "trapezoid"}, P.interpolated_area),
     ("davis-goadrich", R.average_precision, {}, P.davis_goadrich),
     ("davis-goadrich-integral", R.average_precision, {}, P.davis_goadrich_integral),
+    ("exponential-gain", R.ndcg, {}, lambda Y, S: P.ranked(P.gain(), lambda truth, _, column: truth[column])([[2**y - 1 for y in row] for row in Y], S)),
+    ("binary-relevance", R.ndcg, {}, lambda Y, S: P.ranked(P.gain(), lambda truth, _, column: truth[column])([[min(y, 1) for y in row] for row in Y], S)),
     # Ties within a row.
     ("half-credit-ties", R.ndcg, NARROW, P.over_all_orders(P.gain())),
     ("half-credit-ties", R.ndcg, {"k": 2, **NARROW}, P.over_all_orders(P.gain(2))),

@@ -15,6 +15,7 @@ from refmlc.oracle.checking import examine
 from refmlc.oracle.keywords.reading import read_setting
 from refmlc.oracle.reports.formats import as_markdown
 from refmlc.oracle.reports.snippets import snippet
+from refmlc.oracle.reports.wording import gist
 
 pytestmark = pytest.mark.usefixtures("plain_faults")
 
@@ -144,3 +145,18 @@ def test_large_results_of_small_cases_are_not_all_held():
         tracemalloc.stop()
     assert report
     assert peak < report.coverage.cases * 200 * 200 * 8 / 2
+
+
+def test_a_report_on_a_softmax_counts_columns():
+    report = check(refmlc.softmax, refmlc.softmax, max_rows=20)
+    assert "up to 20 columns, seed 0" in str(report)
+    assert gist(report).endswith("up to 20 columns")
+
+
+def test_a_report_on_a_gradient_says_that_the_loss_was_not_judged():
+    def gradient(y, scores):
+        return [p - (k == y) for k, p in enumerate(refmlc.softmax(scores))]
+
+    unjudged = "Not judged    the value of the loss"
+    assert unjudged in str(check(gradient, refmlc.cross_entropy, gradient=True, max_rows=4))
+    assert unjudged not in str(check(refmlc.cross_entropy, refmlc.cross_entropy, max_rows=4))

@@ -77,7 +77,8 @@ def _is_constant(cells: list[float] | tuple[float, ...]) -> bool:
 def _with_mixed_rows(facts: Facts) -> Case:
     at = facts.setting.place(Holds.TRUTH) or 0
     table = [
-        [1 - row[0], *row[1:]] if _is_constant(row) else row for row in rows(facts.case.args[at])
+        row if any(row) and not all(row) else [int(not row[0]), *row[1:]]
+        for row in rows(facts.case.args[at])
     ]
     return facts.case.with_argument(at, table)
 

@@ -76,9 +76,15 @@ class Facts:
 
     @cached_property
     def label_sets(self) -> list[list[float]]:
-        """The multi-label rows that have weight."""
+        """The multi-label rows that have weight, with 1 for any grade of relevance."""
         table = rows(self.counted(Holds.TRUTH)) if self.setting.task == "multilabel" else []
-        return [row for row in table if self.setting.ignore_index not in row]
+        table = [row for row in table if self.setting.ignore_index not in row]
+        return [[min(cell, 1) for cell in row] for row in table] if self.grades else table
+
+    @property
+    def grades(self) -> set[float]:
+        """The grades of relevance above 1."""
+        return self.distinct(Holds.TRUTH) - {0, 1} if self.setting.has_grades else set()
 
     @cached_property
     def predicted(self) -> set[float]:
@@ -125,6 +131,10 @@ class Property:
     without: Callable[[Facts], Case | None]
     degenerate: bool = False
     """Whether a library may refuse such a case on purpose."""
+    awkward: bool = False
+    """Whether such a case is valid and not rare, and yet some libraries say that they refuse it."""
+    is_only_refused: bool = False
+    """Whether it can be the scope of nothing but a deliberate refusal or a decline."""
     advice: Mapping[str, object] = field(default_factory=dict)
     """Keywords of `check` that may keep such cases away."""
 

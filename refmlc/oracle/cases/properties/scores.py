@@ -129,6 +129,7 @@ CONSTANT_SCORES = Property(
     "the scores vary",
     lambda facts: facts.has_rows and len(facts.distinct(Holds.SCORES)) == 1,
     _with_another_score,
+    awkward=True,
 )
 CLOSE_SCORES = Property(
     "close-scores",
@@ -145,6 +146,7 @@ UNBOUNDED_SCORES = Property(
     lambda facts: any(not 0 <= score <= 1 for score in facts.distinct(*RANKED)),
     _within_bounds,
     advice={"probabilities": True},
+    awkward=True,
 )
 CERTAINTY = Property(
     "certainty",
@@ -152,6 +154,7 @@ CERTAINTY = Property(
     "no probability is 0 or 1",
     lambda facts: facts.distinct(Holds.PROBABILITIES) & {0, 1},
     lambda facts: _less_certain(facts, {0, 1}),
+    awkward=True,
 )
 EXTREME_PROBABILITIES = Property(
     "extreme-probabilities",
@@ -167,6 +170,7 @@ MASKS = Property(
     "every logit is finite",
     lambda facts: -math.inf in facts.distinct(Holds.LOGITS),
     _unmasked,
+    awkward=True,
 )
 LARGE_LOGITS = Property(
     "large-logits",

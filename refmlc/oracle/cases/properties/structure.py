@@ -1,5 +1,6 @@
 """The properties of a case's labels, features and size."""
 
+from collections import Counter
 from statistics import fmean, pstdev
 
 from refmlc.oracle.cases.editing import (
@@ -30,6 +31,11 @@ def _only_predicted(facts: Facts) -> list[float]:
     if facts.setting.task != "multiclass":
         return []
     return sorted(facts.predicted - facts.classes, key=repr)
+
+
+def _lone_classes(facts: Facts) -> list[float]:
+    counts = Counter(numbers(facts.counted(Holds.TRUTH)) if facts.classes else ())
+    return [label for label, count in counts.items() if count == 1]
 
 
 def _gaps(facts: Facts, *holds: Holds) -> dict[float, float]:
@@ -122,6 +128,17 @@ ONE_PREDICTION = Property(
     "the predictions vary",
     lambda facts: len(facts.predicted) == 1,
     _with_another_prediction,
+    awkward=True,
+)
+GRADES = Property(
+    "grades",
+    "a grade of relevance is above 1",
+    "every relevance is 0 or 1",
+    lambda facts: facts.grades,
+    lambda facts: translated(
+        facts.setting, facts.case, dict.fromkeys(facts.grades, 1), Holds.TRUTH
+    ),
+    awkward=True,
 )
 EMPTY_ROW = Property(
     "empty-row",
@@ -129,6 +146,7 @@ EMPTY_ROW = Property(
     "every row of y_true has a label",
     lambda facts: not all(map(any, facts.label_sets)),
     _with_labelled_rows,
+    awkward=True,
 )
 PREDICTED_ONLY_CLASS = Property(
     "predicted-only-class",
@@ -138,6 +156,18 @@ PREDICTED_ONLY_CLASS = Property(
     lambda facts: with_rows(
         facts.setting, facts.case, [{Holds.TRUTH: label} for label in _only_predicted(facts)]
     ),
+    awkward=True,
+)
+LONE_CLASS = Property(
+    "lone-class",
+    "a class has only one row",
+    "every class has several rows",
+    _lone_classes,
+    lambda facts: with_rows(
+        facts.setting, facts.case, [{Holds.TRUTH: label} for label in _lone_classes(facts)]
+    ),
+    awkward=True,
+    is_only_refused=True,  # Nearly every small case has it, so it would seem to bound any fault.
 )
 LABEL_GAPS = Property(
     "label-gaps",
@@ -145,6 +175,7 @@ LABEL_GAPS = Property(
     "the classes and groups are numbered 0, 1, 2, …",
     lambda facts: _class_gaps(facts) or _gaps(facts, Holds.GROUPS),
     _without_gaps,
+    awkward=True,
 )
 BADLY_SCALED = Property(
     "badly-scaled",
@@ -159,6 +190,7 @@ MANY_GROUPS = Property(
     "there are at most two groups",
     lambda facts: len(facts.distinct(Holds.GROUPS)) > FEW_GROUPS,
     lambda facts: _merged(facts, FEW_GROUPS, Holds.GROUPS),
+    awkward=True,
 )
 MANY_FEATURES = Property(
     "many-features",

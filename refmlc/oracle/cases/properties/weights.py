@@ -29,6 +29,7 @@ ZERO_WEIGHTS = Property(
     "no weight is 0",
     lambda facts: 0 in facts.weights,
     without_weightless_rows,
+    awkward=True,
 )
 SMALL_WEIGHTS = Property(
     "small-weights",
@@ -50,6 +51,7 @@ FRACTIONAL_WEIGHTS = Property(
     "every weight is a whole number",
     lambda facts: any(weight % 1 for weight in facts.weights),
     lambda facts: facts.reweighted(lambda weight: math.ceil(weight) + float(weight % 1 > 0)),
+    awkward=True,
 )
 WEIGHTS = Property(
     "weights",
