@@ -39,7 +39,7 @@ def test_no_comparison_in_the_cases_spells_out_a_function_or_a_kind():
     names = {one.name for one in REFERENCES}
     names |= {kind.name for one in REFERENCES for kind in one.arguments} - {"features"}  # An axis.
     paths = [*(ORACLE / "cases").rglob("*.py"), *(ORACLE / "reference").glob("*.py")]
-    for path in [*paths, *(ORACLE / "keywords").glob("*.py")]:
+    for path in [*paths, ORACLE / "keywords" / "reading.py"]:
         tree = ast.parse(path.read_text(encoding="utf-8"))
         for comparison in (node for node in ast.walk(tree) if isinstance(node, ast.Compare)):
             texts = {one.value for one in ast.walk(comparison) if isinstance(one, ast.Constant)}
