@@ -1,18 +1,15 @@
 """Other areas under the precision-recall curve than the step sum."""
 
-import math
 from bisect import bisect_left
 from collections.abc import Callable, Iterator
-from fractions import Fraction
-from functools import partial
-from itertools import accumulate, pairwise
-from typing import NamedTuple, cast
+from itertools import pairwise
 
 import refmlc
-from refmlc.core.number import total
-from refmlc.oracle.conventions.averaging import Scored, averaged_area
-from refmlc.oracle.conventions.grids import even_grids, on_its_grid
-from refmlc.oracle.conventions.variations import Exact, exact, plain_mean, total_weight
+from refmlc.core.number import Real, real
+from refmlc.metrics.areas import NO_POSITIVES
+from refmlc.metrics.shared.columns import Column, largest_from_here_on, previous, total
+from refmlc.metrics.shared.sweeping import area
+from refmlc.oracle.conventions.grids import even_grids
 from refmlc.oracle.reference import Setting
 from refmlc.oracle.reference.convention import (
     Call,
@@ -23,76 +20,64 @@ from refmlc.oracle.reference.convention import (
     Remedy,
     Unrounded,
 )
-from refmlc.oracle.reference.expectation import unrounded_under
+
+rival_area = area(undefined_when=NO_POSITIVES)
 
 
-class Point(NamedTuple):
-    """The weights of the true and the false positives at a threshold."""
-
-    tp: Fraction
-    fp: Fraction
-
-    @property
-    def precision(self) -> Fraction:
-        return self.tp / (self.tp + self.fp)
+def _trapezoids(recall: Column, precision: Column, start: Real | int) -> Real:
+    """The area under straight lines, from recall 0 at the precision `start`."""
+    gain = recall - previous(recall, first=0)
+    return total(gain * (precision + previous(precision, first=0)) / 2) + recall[0] * start / 2
 
 
-Area = Callable[[list[Point]], Exact]
-"""From the points of a curve, highest threshold first."""
+@rival_area
+def _from_first_precision(tp: Column, fp: Column, positives: Real) -> Real:
+    precision = tp / (tp + fp)
+    return _trapezoids(tp / positives, precision, start=precision[0])
 
 
-def _precisions(points: list[Point]) -> list[Fraction]:
-    return [point.precision for point in points]
+@rival_area
+def _from_first_point(tp: Column, fp: Column, positives: Real) -> Real:
+    recall, precision = tp / positives, tp / (tp + fp)
+    return _trapezoids(recall, precision, start=precision[0]) - recall[0] * precision[0]
 
 
-def _interpolated(points: list[Point]) -> list[Fraction]:
-    """The best precision at each point or beyond."""
-    return list(accumulate(reversed(_precisions(points)), max))[::-1]
+@rival_area
+def _from_precision_0(tp: Column, fp: Column, positives: Real) -> Real:
+    return _trapezoids(tp / positives, tp / (tp + fp), start=0)
 
 
-def _trapezoids(
-    points: list[Point],
-    start: Fraction | None,
-    heights: Callable[[list[Point]], list[Fraction]] = _precisions,
-) -> Exact:
-    """From recall 0 at the precision `start`, or from the first point if that is None."""
-    corners = [(point.tp, height) for point, height in zip(points, heights(points))]
-    if start is not None:
-        corners.insert(0, (Fraction(0), start))
-    areas = ((b - a) * (p + q) / 2 for (a, p), (b, q) in pairwise(corners) if a != b)
-    return exact((total(areas) / points[-1].tp).rounded())
+@rival_area
+def _over_best_precisions(tp: Column, fp: Column, positives: Real) -> Real:
+    return _trapezoids(tp / positives, largest_from_here_on(tp / (tp + fp)), start=1)
 
 
-def _level_trapezoids(points: list[Point]) -> Exact:
-    return _trapezoids(points, points[0].precision)
-
-
-def _through_each_positive(points: list[Point]) -> Exact:
+@rival_area
+def _through_each_positive(tp: Column, fp: Column, positives: Real) -> Real:
     """True positives rise by 1 at a time, and false ones in proportion."""
-    finer = []
-    for before, after in pairwise([Point(Fraction(0), Fraction(0)), *points]):
-        gain, cost = after.tp - before.tp, after.fp - before.fp
-        steps = range(1, math.ceil(gain))
-        finer += [*(Point(before.tp + k, before.fp + k * cost / gain) for k in steps), after]
-    return _level_trapezoids(finer)
+    hits, tops, bottoms = [], [], []
+    for (x0, y0), (x1, y1) in pairwise([(0, 0), *zip(tp.numerators, fp.numerators)]):
+        steps = max(x1 - x0, 1)
+        for k in range(1, steps + 1):
+            hits.append(min(x0 + k, x1))
+            tops.append(steps * hits[-1])
+            bottoms.append(steps * (hits[-1] + y0) + k * (y1 - y0))
+    precision = Column(tops) / Column(bottoms)
+    return _trapezoids(Column(hits) / positives, precision, start=precision[0])
 
 
-def _at_levels(levels: list[float], points: list[Point]) -> Exact:
-    best = _interpolated(points)
-    recalls = [float(point.tp / points[-1].tp) for point in points]  # As code compares them.
-    return plain_mean(best[bisect_left(recalls, level)] for level in levels)
+def _at_recall_levels(levels: list[float]) -> Callable[..., object]:
+    @rival_area
+    def mean_best_precision(tp: Column, fp: Column, positives: Real) -> Real:
+        best = largest_from_here_on(tp / (tp + fp))
+        recalls = (tp / positives).rounded()  # As code compares them.
+        return sum((best[bisect_left(recalls, level)] for level in levels), real(0)) / len(levels)
+
+    return mean_best_precision
 
 
-def _with_area(area: Area, _: Model, call: Call) -> Unrounded:
-    def formula(problem: Scored) -> Exact | None:
-        if not (positives := problem.positives):
-            return None
-        negatives = total_weight(problem.sample_weight) - positives
-        roc = Call(refmlc.roc_curve, {**problem._asdict(), "zero_division": 0}, exact=True)
-        fpr, tpr, _ = cast(list[list[Fraction]], unrounded_under((), roc))
-        return area([Point(t * positives, f * negatives) for f, t in zip(fpr[1:], tpr[1:])])
-
-    return averaged_area(formula, on_its_grid(call))
+# k / 10 and k · 0.1 differ in the last digit, and both are in use.
+AT_LEVELS = [(len(x), _at_recall_levels(x)) for steps in (10, 100) for x in even_grids(steps)]
 
 
 def _by_rule(name: str, summary: str, rule: str) -> Convention:
@@ -105,8 +90,10 @@ def _by_rule(name: str, summary: str, rule: str) -> Convention:
     return Convention(name, summary, vary, remedy)
 
 
-def _rival(name: str, summary: str, area: Area) -> Convention:
-    return Convention(name, summary, partial(_with_area, area), complexity=2)
+def _rival(name: str, summary: str, function: Callable[..., object]) -> Convention:
+    return Convention(
+        name, summary, lambda model, call: model(call.of(function, "rule")), complexity=2
+    )
 
 
 def _areas(setting: Setting) -> Iterator[Convention]:
@@ -121,18 +108,16 @@ def _areas(setting: Setting) -> Iterator[Convention]:
     for rule, (name, summary) in ruled.items():
         if rule != setting.option("rule"):
             yield _by_rule(name, summary, rule)
-    yield _rival("trapezoid", trapezoid + "the first precision", _level_trapezoids)
-    yield _rival("trapezoid", trapezoid + "the first point", partial(_trapezoids, start=None))
-    yield _rival("trapezoid", trapezoid + "precision 0", partial(_trapezoids, start=Fraction(0)))
-    over_envelope = partial(_trapezoids, start=Fraction(1), heights=_interpolated)
-    yield _rival("interpolated", interpolated + "each point, joined by trapezoids", over_envelope)
+    yield _rival("trapezoid", trapezoid + "the first precision", _from_first_precision)
+    yield _rival("trapezoid", trapezoid + "the first point", _from_first_point)
+    yield _rival("trapezoid", trapezoid + "precision 0", _from_precision_0)
+    summary = interpolated + "each point, joined by trapezoids"
+    yield _rival("interpolated", summary, _over_best_precisions)
     if not setting.weighted:
         summary = linear + "trapezoids pass through each whole true positive"
         yield _rival("davis-goadrich", summary, _through_each_positive)
-    for steps in (10, 100):  # k / 10 and k · 0.1 differ in the last digit, and both are in use.
-        for levels in even_grids(steps):
-            summary = f"{interpolated}{steps + 1} recall levels"
-            yield _rival("interpolated", summary, partial(_at_levels, levels))
+    for count, function in AT_LEVELS:
+        yield _rival("interpolated", f"{interpolated}{count} recall levels", function)
 
 
 PRECISION_AREAS = Family(Layer.FORMULA, _areas)

@@ -17,6 +17,7 @@ from refmlc.oracle.conventions.variations import (
 )
 from refmlc.oracle.reference import Setting
 from refmlc.oracle.reference.convention import Call, Convention, Family, Layer, Model, Unrounded
+from refmlc.oracle.reference.expectation import finely_rounded
 from refmlc.oracle.reference.values import numbers, rows
 
 
@@ -62,14 +63,14 @@ def _certain_rows_apart(model: Model, call: Call) -> Unrounded:
         for certain in (True, False)
     )
     parts = [
-        (exact(model(call.given(sample_weight=own))), total_weight(own))
+        (exact(model(call.given(sample_weight=own)._replace(fine=True))), total_weight(own))
         for own in sides
         if any(own)
     ]
     if call.inputs.get("norm") == "max":
         return max(error for error, _ in parts)
     if call.inputs.get("norm") == "l2":
-        return sqrt(weighted_mean((error**2, size) for error, size in parts)).rounded()
+        return finely_rounded(sqrt(weighted_mean((error**2, size) for error, size in parts)))
     return weighted_mean(parts)
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import refmlc
 from refmlc.core.errors import InputError
-from refmlc.core.number import log, real
+from refmlc.core.number import log
 from refmlc.oracle.conventions.variations import (
     ask_about,
     column_classes,
@@ -29,7 +29,7 @@ from refmlc.oracle.reference.convention import (
     Unrounded,
     Variation,
 )
-from refmlc.oracle.reference.expectation import call_for, unrounded_under
+from refmlc.oracle.reference.expectation import call_for, finely_rounded, unrounded_under
 from refmlc.oracle.reference.values import Value, leaves, numbers, rows
 
 USUAL_EPSILONS = 1e-15, 1e-7, 2.0**-52, 2.0**-23
@@ -128,10 +128,9 @@ def _guarded(setting: Setting, read: Reader, guard: Guard, epsilon: float) -> Va
         weights = [forecast.weight for forecast in forecasts]
         # An added ε can carry a probability past 1, which log_loss refuses, so all are halved.
         share = 1 if max(scored) <= 1 else 2
-        loss = refmlc.log_loss(
-            [1] * len(scored), [p / share for p in scored], pos_label=1, sample_weight=weights
-        )
-        mean = exact((real(loss) - log(share)).rounded())
+        inputs = {"y_true": [1] * len(scored), "y_prob": [p / share for p in scored]}
+        loss = Call(refmlc.log_loss, inputs, fine=True).given(pos_label=1, sample_weight=weights)
+        mean = finely_rounded(exact(unrounded_under((), loss)) - log(share))
         return mean * total_weight(weights) if call.inputs.get("reduction") == "sum" else mean
 
     return vary

@@ -6,7 +6,7 @@ from functools import partial
 
 from refmlc.core.number import log, mean, real, total
 from refmlc.oracle.conventions.clipping import LARGEST_EPSILON, USUAL_EPSILONS
-from refmlc.oracle.conventions.variations import ask_about, exact, is_table, weights_of
+from refmlc.oracle.conventions.variations import ask_about, is_table, weights_of
 from refmlc.oracle.reference import Setting
 from refmlc.oracle.reference.convention import (
     Call,
@@ -17,6 +17,7 @@ from refmlc.oracle.reference.convention import (
     Probe,
     Unrounded,
 )
+from refmlc.oracle.reference.expectation import finely_rounded
 from refmlc.oracle.reference.values import rows
 
 Guard = Callable[[float, float, float], tuple[float, float]]
@@ -37,7 +38,7 @@ def _guarded(guard: Guard, epsilon: float, _: Model, call: Call) -> Unrounded:
         total(p * log(real(p) / q) for p, q in map(partial(guard, epsilon), *pair) if p)
         for pair in pairs
     ]
-    return exact(mean(divergences, weights_of(call) if is_table(truth) else None).rounded())
+    return finely_rounded(mean(divergences, weights_of(call) if is_table(truth) else None))
 
 
 def _variants(epsilon: float) -> Iterator[Convention]:

@@ -1,15 +1,17 @@
 """Rival definitions of the geometric mean, of points on a curve, and of intervals and tests."""
 
 import math
+from collections.abc import Callable
 from contextlib import suppress
 from fractions import Fraction
 from functools import partial
 
 import refmlc
 from refmlc.core.errors import InputError, UndefinedError
-from refmlc.core.number import sqrt
+from refmlc.core.number import Real, sqrt
 from refmlc.core.number.special import normal_quantile
-from refmlc.oracle.conventions.averaging import Scored, averaged_area
+from refmlc.metrics.shared.columns import Column, argmin
+from refmlc.metrics.shared.sweeping import area
 from refmlc.oracle.conventions.variations import (
     Exact,
     always,
@@ -23,7 +25,7 @@ from refmlc.oracle.conventions.variations import (
     when,
 )
 from refmlc.oracle.reference.convention import Call, Convention, Layer, Model, Unrounded
-from refmlc.oracle.reference.expectation import evaluate
+from refmlc.oracle.reference.expectation import finely_rounded, unrounded_under
 from refmlc.oracle.reference.values import numbers
 
 NARROW_CONFIDENCE = 0.25
@@ -33,7 +35,7 @@ NARROW_CONFIDENCE = 0.25
 def _root_of_means(model: Model, call: Call) -> Unrounded:
     rates = refmlc.recall, refmlc.specificity
     both = math.prod(exactly(model, call.of(rate)) for rate in rates)
-    return both if is_nan(both) else sqrt(both).rounded()
+    return both if is_nan(both) else finely_rounded(sqrt(both))
 
 
 def _zero_for_a_stray_class(model: Model, call: Call) -> Unrounded:
@@ -60,19 +62,29 @@ STRAY_CLASSES = when(
 )
 
 
-def _at_nearest_point(by_answer: bool, _: Model, call: Call) -> Unrounded:
-    def mean_error(problem: Scored) -> Exact | None:
-        try:
-            fpr, fnr, _ = refmlc.det_curve.exact(*problem[:2], sample_weight=problem.sample_weight)
-        except UndefinedError:
-            return None
-        least = min(abs(x - y) for x, y in zip(fpr, fnr))
-        means = [(x + y) / 2 for x, y in zip(fpr, fnr) if abs(x - y) == least]
-        if by_answer and isinstance(answer := call.answer, float):
-            return min(means, key=lambda mean: abs(mean - answer))
-        return means[0]
+def _mean_error_where_nearest(choose: Callable[[set[int]], int]) -> Callable[..., object]:
+    """`choose` takes one of the points that are equally near."""
 
-    return averaged_area(mean_error, call)
+    @area(undefined_when="y_true lacks positives or negatives")
+    def mean_error(fp: Column, fn: Column, positives: Real, negatives: Real) -> Real:
+        fpr, fnr = fp / negatives, fn / positives
+        gap = abs(fp * positives - fn * negatives)
+        first = argmin(gap)
+        at = choose({at for at in (first, first + 1) if at < len(gap) and gap[at] == gap[first]})
+        return (fpr[at] + fnr[at]) / 2
+
+    return mean_error
+
+
+AT_FIRST_NEAREST, AT_LAST_NEAREST = map(_mean_error_where_nearest, (min, max))
+
+
+def _at_nearest_point(by_answer: bool, model: Model, call: Call) -> Unrounded:
+    first, answer = model(call.of(AT_FIRST_NEAREST)), call.answer
+    if not by_answer or not isinstance(answer, float) or isinstance(first, list):
+        return first
+    last = model(call.of(AT_LAST_NEAREST))
+    return min(exact(first), exact(last), key=lambda mean: abs(mean - answer))
 
 
 _NEAREST = "nearest-point", "it is the mean of FPR and FNR at a threshold where they are nearest"
@@ -145,7 +157,7 @@ def _area(call: Call, scores: str) -> Exact:
         if total_weight(w for w, own in zip(weights, is_positive) if own == side) <= 1:
             raise UndefinedError("a class has too few rows for a variance")
     inputs = {"y_true": is_positive, "y_score": call.inputs[scores], "sample_weight": weights}
-    return exact(evaluate(Call(refmlc.auroc, inputs, exact=True)))
+    return exact(unrounded_under((), Call(refmlc.auroc, inputs, exact=True)))
 
 
 def _point_interval(model: Model, call: Call) -> Unrounded:

@@ -1,11 +1,11 @@
 """Curves and areas on a fixed grid of thresholds, in place of every distinct score."""
 
 import math
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from refmlc.oracle.conventions.variations import ask_about, is_table
+from refmlc.oracle.conventions.variations import ask_about
 from refmlc.oracle.reference import FLOAT32, Setting
 from refmlc.oracle.reference.convention import (
     Call,
@@ -17,7 +17,7 @@ from refmlc.oracle.reference.convention import (
     Remedy,
     Unrounded,
 )
-from refmlc.oracle.reference.values import Value, leaves, numbers, rows
+from refmlc.oracle.reference.values import Value, leaves, rows
 
 NAME = "threshold-grid"
 USUAL_STEPS = 199, 99, 100, 9
@@ -41,19 +41,6 @@ def _grids_in_use(setting: Setting, steps: int) -> list[list[float]]:
 
 def _just_above(grid: list[float]) -> list[float]:
     return [math.nextafter(cut, math.inf) for cut in grid]
-
-
-def on_its_grid(call: Call) -> Call:
-    """A call of an area, with its `thresholds` traded for scores that say how many they reach."""
-    grid = call.inputs.get("thresholds")
-    if grid is None:
-        return call
-    cuts = even_grids(grid - 1)[0] if isinstance(grid, int) else sorted(numbers(grid))
-    scores, reached = call.inputs["y_score"], partial(bisect_right, cuts)
-    table = [[*map(reached, row)] for row in (rows(scores) if is_table(scores) else rows([scores]))]
-    return call.of(call.function, "thresholds").given(
-        y_score=table if is_table(scores) else table[0]
-    )
 
 
 def _on_grid(cuts: list[float], model: Model, call: Call) -> Unrounded:

@@ -10,6 +10,7 @@ from refmlc.oracle.conventions.variations import (
     data,
     exact,
     exactly,
+    finely,
     is_table,
     on_each_number,
     substitute,
@@ -43,7 +44,10 @@ def term_weights(call: Call, *, by_cell: bool) -> list[float]:
     return [weight for target, weight in pairs if {*target} != {ignored}]
 
 
-def _divided(by_cell: bool, has_sum: bool, divisor: Divisor, model: Model, call: Call) -> Unrounded:
+def _divided(
+    setting: Setting, by_cell: bool, divisor: Divisor, model: Model, call: Call
+) -> Unrounded:
+    call, has_sum = finely(setting, call), "reduction" in setting.reference.parameters
     weights = term_weights(call, by_cell=by_cell)
     if not (denominator := divisor(weights, call)):
         stand_in = substitute(call, "every row is ignored or has no weight")
@@ -62,7 +66,7 @@ def _reductions(by_cell: bool, setting: Setting) -> Iterator[Convention]:
     def rival(name: str, summary: str, divisor: Divisor, source: str = "") -> Convention:
         result = f"({{}} / {source})" if source != "1" else "{}"
         remedy = Remedy({"reduction": "'sum'"}, result) if has_sum and source else None
-        return Convention(name, summary, partial(_divided, by_cell, has_sum, divisor), remedy)
+        return Convention(name, summary, partial(_divided, setting, by_cell, divisor), remedy)
 
     yield rival("summed-loss", "the losses are summed, not averaged", lambda *_: 1, "1")
     if by_cell and setting.task == "multilabel":

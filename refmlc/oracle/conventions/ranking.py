@@ -36,6 +36,7 @@ from refmlc.oracle.reference.convention import (
     Unrounded,
     Variation,
 )
+from refmlc.oracle.reference.expectation import finely_rounded
 
 HALF = Fraction(1, 2)
 
@@ -90,7 +91,7 @@ def _shared_gain(blocks: Sequence[Block], call: Call) -> Exact | None:
     if not (true := sum(block.true for block in blocks)):
         return None
     gains = (gain(b.above, b.size) * b.true / b.size for b in blocks if b.true)
-    return exact((total(gains) / gain(0, true)).rounded())
+    return finely_rounded(total(gains) / gain(0, true))
 
 
 def _with_shared_gains(model: Model, call: Call) -> Unrounded:

@@ -3,10 +3,12 @@
 import math
 from collections.abc import Callable, Iterator
 from fractions import Fraction
-from functools import partial
+from functools import lru_cache, partial
+from typing import NamedTuple
 
 import refmlc
-from refmlc.oracle.conventions.averaging import Counts, averaged_rate, label_counts
+from refmlc.core.number import Real, real
+from refmlc.metrics.shared.rating import rate
 from refmlc.oracle.conventions.variations import Exact, exact, exactly, is_nan, weighing, when
 from refmlc.oracle.reference import Setting
 from refmlc.oracle.reference.convention import (
@@ -19,33 +21,55 @@ from refmlc.oracle.reference.convention import (
     Unrounded,
     Variation,
 )
+from refmlc.oracle.reference.expectation import evaluate, unrounded_under
+
+
+class Counts(NamedTuple):
+    tp: Real
+    fp: Real
+    fn: Real
+    tn: Real
+
 
 Rule = Callable[[Counts, Exact | None], Exact | None]
 """From a label's counts and the reference's value, the rival's. None stands for 0/0."""
 
 
-def _rate_of(counts: Counts, model: Model, call: Call) -> Exact | None:
-    """The call's rate on four rows, one for each cell, that weigh as much as the counts."""
-    binary = call.of(call.function, "average", "labels", "pos_label").given(
-        y_true=[1, 0, 1, 0], y_pred=[1, 1, 0, 0], sample_weight=[*counts], zero_division=math.nan
-    )
-    value = exactly(model, binary)
-    return None if is_nan(value) else value
+@lru_cache
+def _rate_under(
+    rule: Rule, function: Callable[..., object], **options: object
+) -> Callable[..., object]:
+    """A rate that follows a rule for each label or row, with all the averages of the reference."""
+    # Four rows, one for each cell, stand for the counts when they weigh as much.
+    cells = {"y_true": [1, 0, 1, 0], "y_pred": [1, 1, 0, 0], "zero_division": math.nan}
+    reference = Call(function, cells | options, exact=True)
+
+    @rate(undefined_when="a label or row has no value", on_columns=False)
+    def rival(tp: Real, fp: Real, fn: Real, tn: Real) -> Real:
+        counts = Counts(tp, fp, fn, tn)
+        weighted = reference.given(sample_weight=[count.exact() for count in counts])
+        own = exact(unrounded_under((), weighted))
+        if (value := rule(counts, None if is_nan(own) else own)) is None:
+            raise ZeroDivisionError
+        return real(value)
+
+    return rival
 
 
 def _by_rule(rule: Rule, model: Model, call: Call) -> Unrounded:
-    return averaged_rate(lambda counts: rule(counts, _rate_of(counts, model, call)), call)
+    options = {name: call.inputs[name] for name in call.inputs.keys() & {"beta"}}
+    return model(call.of(_rate_under(rule, call.function, **options), *options))
 
 
-def _needing(needs: Callable[[Counts], object], name: str, summary: str) -> Convention:
+def _needing(needs: Callable[[Counts], Real], name: str, summary: str) -> Convention:
     def rule(counts: Counts, value: Exact | None) -> Exact | None:
-        return value if needs(counts) else None
+        return value if needs(counts) > 0 else None
 
     return Convention(name, summary, partial(_by_rule, rule), complexity=2)
 
 
 def _one_if_both_empty(counts: Counts, value: Exact | None) -> Exact:
-    return Fraction(not counts.tp + counts.fp + counts.fn) if value is None else value
+    return Fraction(counts.tp + counts.fp + counts.fn == 0) if value is None else value
 
 
 WITHOUT_POSITIVES = _needing(
@@ -87,7 +111,7 @@ DEFINEDNESS_OF_RECALL = _definedness(BOTH_EMPTY)
 def _f_of_means(model: Model, call: Call) -> Unrounded:
     weight = exact(call.inputs.get("beta", 1)) ** 2
     precision, recall = (
-        exactly(model, call.of(rate, "beta")) for rate in (refmlc.precision, refmlc.recall)
+        exactly(model, call.of(one, "beta")) for one in (refmlc.precision, refmlc.recall)
     )
     blend = weight * precision + recall
     return (1 + weight) * precision * recall / blend if blend else 0
@@ -109,8 +133,8 @@ F_FROM_RATES = Family(Layer.FORMULA, _f_conventions)
 
 
 def _unweighted_without_support(model: Model, call: Call) -> Unrounded:
-    supported = any(counts.tp + counts.fn for counts in label_counts(call))
-    return model(call if supported else call.given(average="macro"))
+    recall = evaluate(call.of(refmlc.recall, "beta").given(average="micro", zero_division=math.nan))
+    return model(call.given(average="macro") if is_nan(recall) else call)
 
 
 NO_SUPPORT = when(
@@ -133,17 +157,11 @@ def _over_true_classes(vary: Variation, model: Model, call: Call) -> Unrounded:
 
 def _mean_of_macro_means(model: Model, call: Call) -> Unrounded:
     rates = refmlc.recall, refmlc.specificity
-    return sum(exactly(model, call.of(rate)) for rate in rates) / 2
+    return sum(exactly(model, call.of(one)) for one in rates) / 2
 
 
-def _macro_mean_of_means(_: Model, call: Call) -> Unrounded:
-    def balanced(counts: Counts) -> Exact | None:
-        positives, negatives = counts.tp + counts.fn, counts.fp + counts.tn
-        if not positives or not negatives:
-            return None
-        return (counts.tp / positives + counts.tn / negatives) / 2
-
-    return averaged_rate(balanced, call)
+def _macro_mean_of_means(model: Model, call: Call) -> Unrounded:
+    return model(call.of(refmlc.balanced_accuracy))
 
 
 RECALL_AND_SPECIFICITY = when(

@@ -1,7 +1,7 @@
 """The same result in another unit, or to fewer digits."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from fractions import Fraction
 from functools import partial
 
@@ -9,10 +9,11 @@ from refmlc.core.number import log
 from refmlc.oracle.conventions.variations import (
     Exact,
     exact,
+    finely,
+    gives_one_number,
     on_each_number,
-    with_result,
 )
-from refmlc.oracle.reference import Returns, Setting
+from refmlc.oracle.reference import Setting
 from refmlc.oracle.reference.convention import (
     Call,
     Convention,
@@ -21,30 +22,28 @@ from refmlc.oracle.reference.convention import (
     Model,
     Remedy,
     Unrounded,
-    Variation,
 )
 
 DECIMALS = range(1, 6)
 """A finer rounding is within the bound of an imprecision."""
 
 
-def _rescaling(name: str, summary: str, vary: Variation, source: str = "") -> Convention:
-    return Convention(name, summary, vary, Remedy(result=source) if source else None)
+def _rescaling(
+    setting: Setting, name: str, summary: str, change: Callable[[Exact], Exact], source: str
+) -> Convention:
+    def vary(model: Model, call: Call) -> Unrounded:
+        return on_each_number(change, model(finely(setting, call)))
+
+    return Convention(name, summary, vary, _remedy(setting, source))
 
 
-def _times(factor: Fraction) -> Variation:
-    return with_result(partial(on_each_number, lambda number: number * factor))
-
-
-def _gives_one_number(setting: Setting) -> bool:
-    listed = "average" in setting.reference.parameters and setting.option("average") is None
-    by_row = setting.option("reduction") == "none"
-    return setting.reference.returns is Returns.NUMBER and not listed and not by_row
+def _remedy(setting: Setting, source: str) -> Remedy | None:
+    return Remedy(result=source) if gives_one_number(setting) else None
 
 
 def _percentage(setting: Setting) -> Iterator[Convention]:
-    source = "(100 * {})" * _gives_one_number(setting)
-    yield _rescaling("percentage", "the result is a percentage", _times(Fraction(100)), source)
+    summary = "the result is a percentage"
+    yield _rescaling(setting, "percentage", summary, lambda x: 100 * x, "(100 * {})")
 
 
 PERCENTAGE = Family(Layer.SCALE, _percentage)
@@ -74,10 +73,10 @@ def _roundings(setting: Setting) -> Iterator[Convention]:
         return _rounded(decimals, slack, model(call), call.answer)
 
     for decimals in DECIMALS:
-        source = f"round({{}}, {decimals})" * _gives_one_number(setting)
+        remedy = _remedy(setting, f"round({{}}, {decimals})")
         unit = "decimal" if decimals == 1 else "decimals"
         summary = f"the result is rounded to {decimals} {unit}"
-        yield _rescaling(f"rounded-to-{decimals}-{unit}", summary, partial(vary, decimals), source)
+        yield Convention(f"rounded-to-{decimals}-{unit}", summary, partial(vary, decimals), remedy)
 
 
 ROUNDING = Family(Layer.ROUNDING, _roundings)
@@ -88,19 +87,18 @@ def _in_bits(loss: Exact) -> Exact:
 
 
 def _bits(setting: Setting) -> Iterator[Convention]:
-    source = "({} / math.log(2))" * _gives_one_number(setting)
     summary = "the logarithm is to base 2, so the loss is in bits"
-    yield _rescaling("log-base-2", summary, with_result(partial(on_each_number, _in_bits)), source)
+    yield _rescaling(setting, "log-base-2", summary, _in_bits, "({} / math.log(2))")
 
 
 LOG_BASE_2 = Family(Layer.SCALE, _bits)
 
 
 def _brier_scales(setting: Setting) -> Iterator[Convention]:
-    yield _rescaling("halved-brier", "the score is halved", _times(Fraction(1, 2)), "({} / 2)")
+    yield _rescaling(setting, "halved-brier", "the score is halved", lambda x: x / 2, "({} / 2)")
     if setting.task == "binary" or (setting.task == "multiclass" and setting.width == 2):
         summary = "the squared errors of both classes are added, which doubles the score"
-        yield _rescaling("brier-of-both-classes", summary, _times(Fraction(2)), "(2 * {})")
+        yield _rescaling(setting, "brier-of-both-classes", summary, lambda x: 2 * x, "(2 * {})")
 
 
 BRIER_SCALE = Family(Layer.SCALE, _brier_scales)

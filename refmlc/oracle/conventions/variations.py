@@ -7,7 +7,7 @@ from itertools import compress
 from typing import cast
 
 from refmlc.core.errors import UndefinedError
-from refmlc.oracle.reference import Setting
+from refmlc.oracle.reference import Returns, Setting
 from refmlc.oracle.reference.convention import (
     Call,
     Convention,
@@ -62,6 +62,17 @@ def exact(number: object) -> Exact:
 def exactly(model: Model, call: Call) -> Exact:
     """The one number that a call gives, unrounded."""
     return exact(model(call._replace(exact=True)))
+
+
+def gives_one_number(setting: Setting) -> bool:
+    listed = "average" in setting.reference.parameters and setting.option("average") is None
+    by_row = setting.option("reduction") == "none"
+    return setting.reference.returns is Returns.NUMBER and not listed and not by_row
+
+
+def finely(setting: Setting, call: Call) -> Call:
+    """A call whose result is to be rescaled, and so must not be rounded to a float yet."""
+    return call._replace(fine=gives_one_number(setting) and not setting.reference.is_own)
 
 
 def is_nan(number: object) -> bool:

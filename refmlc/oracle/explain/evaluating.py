@@ -45,6 +45,7 @@ class Part:
 
     def _recall(self, model: Model, call: Call) -> Unrounded:
         """What stands in for 0/0 matters only to a call that has one."""
+        call = call._replace(fine=False)  # No reported number shows the last bit.
         if any(call.inputs.get(name) is not own for name, own in self.arguments.items()):
             return model(call)
         outcome = self._known(model, call.of(call.function, "zero_division"))

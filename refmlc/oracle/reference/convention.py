@@ -23,6 +23,8 @@ class Call(NamedTuple):
     """The candidate's, for the conventions that leave it a choice."""
     exact: bool = False
     """Whether the result is wanted unrounded, because more arithmetic follows."""
+    fine: bool = False
+    """Whether one number is wanted to twice a float's digits, where exactly would be too slow."""
 
     def given(self, **changes: object) -> "Call":
         return self._replace(inputs={**self.inputs, **changes})

@@ -8,6 +8,7 @@ from functools import lru_cache, partial
 from typing import NamedTuple, cast
 
 from refmlc.core.errors import ConvergenceError, InputError, SeparationError, UndefinedError
+from refmlc.core.number import Real
 from refmlc.oracle.reference import Case, FitReference, Holds, Returns, Setting
 from refmlc.oracle.reference.convention import Call, Explanation, Model, Unrounded
 from refmlc.oracle.reference.form import Method
@@ -16,7 +17,15 @@ from refmlc.oracle.reference.margins import clear_predictions
 from refmlc.oracle.reference.padding import with_padding_at_zero
 from refmlc.oracle.reference.values import Value, copy, leaves, numbers, to_value
 
-__all__ = ["Call", "Expected", "call_for", "evaluate", "expect", "unrounded_under"]
+__all__ = [
+    "Call",
+    "Expected",
+    "call_for",
+    "evaluate",
+    "expect",
+    "finely_rounded",
+    "unrounded_under",
+]
 
 COSTLY_CELLS = 15_000
 
@@ -120,7 +129,23 @@ def _reference(call: Call) -> Unrounded:
         return _between(at_0, at_1, constant)
     if call.exact and (twin := getattr(call.function, "exact", None)):
         return _as_lists(twin(**call.inputs))
+    twin = getattr(call.function, "unrounded", None) if call.fine else None
+    if twin and isinstance(number := twin(**call.inputs), Real):
+        return finely_rounded(number)
     return evaluate(call)
+
+
+def finely_rounded(number: Real) -> Fraction | float:
+    """A number to twice a float's digits, so that it can take more arithmetic and be rounded once.
+
+    >>> from refmlc.core.number import ratio
+    >>> 100 * (1 / 3), float(100 * finely_rounded(ratio(1, 3)))
+    (33.33333333333333, 33.333333333333336)
+    """
+    if not math.isfinite(first := number.rounded()):
+        return first
+    unit = Fraction(math.ulp(first))  # Adding it keeps the rest from 0, which is slow to round.
+    return Fraction(first) + Fraction((number - first + unit).rounded()) - unit
 
 
 def _as_lists(result: object) -> Unrounded:

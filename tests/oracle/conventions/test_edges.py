@@ -49,6 +49,30 @@ def test_only_a_threshold_that_does_as_well_is_allowed(answer, allowed):
 
 
 @pytest.mark.parametrize(
+    ("function", "answer", "allowed"),
+    [
+        (refmlc.per_label_thresholds, [2.75, 1.5], [2.75, 1.5]),
+        (refmlc.per_label_thresholds, [2.75, 0.5], [3, 2]),
+        (refmlc.cardinality_threshold, 2.25, 2.25),
+        (refmlc.cardinality_threshold, 1.5, 2.5),
+    ],
+)
+def test_only_thresholds_of_label_sets_that_do_as_well_are_allowed(function, answer, allowed):
+    args = [[[0, 0], [0, 1], [1, 1]], [[1, 1], [2.5, 2], [3, 3]]]
+    assert under("equally-good-threshold", function, args, answer=answer) == allowed
+
+
+def test_a_rescaled_result_is_rounded_only_once():
+    assert 100 * (1 / 3) != 100 / 3 == under("percentage", refmlc.accuracy, [[1, 1, 1], [1, 0, 0]])
+    for rows in range(1, 30):
+        args = [[1] * rows, [0.25] + [0.5] * (rows - 1)]
+        assert under("log-base-2", refmlc.log_loss, args) == (rows + 1) / rows
+        args = [[1] * rows, [0.0] + [1.0] * (rows - 1)]
+        assert under("summed-loss", refmlc.brier_score, args) == 1
+        assert under("log-base-2 summed-loss", refmlc.log_loss, [[1] * rows, [0.5] * rows]) == rows
+
+
+@pytest.mark.parametrize(
     ("right", "answer", "allowed"),
     [(1, 0.12, 0.12), (1, 0.13, 0.13), (1, 0.14, 0.13), (2, 0.26, 0.25), (2, math.nan, 0.25)],
 )

@@ -29,6 +29,8 @@ def test_the_equal_error_rate_at_the_nearest_point():
     # FPR and FNR are nearest at 1/3 and 1/2.
     args = [[1, 0, 0, 1, 0], [5, 4, 3, 2, 1]]
     assert under("nearest-point", refmlc.equal_error_rate, args) == approx(5 / 12)
+    # They are equally near at 0 and 1/2, and at 1 and 1/2. The first of those counts.
+    assert under("nearest-point", refmlc.equal_error_rate, [[1, 0, 1], [3, 2, 1]]) == 1 / 4
     assert math.isnan(under("nearest-point", refmlc.equal_error_rate, [[1, 1], [1, 2]]))
 
 

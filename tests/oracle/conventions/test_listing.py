@@ -15,8 +15,9 @@ from refmlc.oracle import cases
 from refmlc.oracle.catalog import REFERENCES
 from refmlc.oracle.conventions import families, names, remedy
 from refmlc.oracle.keywords.reading import read_setting
+from refmlc.oracle.reference import FitReference
 from refmlc.oracle.reference.expectation import expect
-from refmlc.oracle.reference.values import to_value
+from refmlc.oracle.reference.values import laid_out_like, leaves, to_value
 from tests.oracle.conventions.following import same
 
 VARIANTS = {
@@ -159,15 +160,21 @@ def test_every_remedy_gives_what_its_conventions_give(reference):
             check_remedies(setting, 2, 2)
 
 
+CHOOSE_NOTHING = [
+    one for one in REFERENCES if not (one.picks_threshold or isinstance(one, FitReference))
+]
+"""A nonsensical threshold can be as good as the best; test_edges.py has those conventions."""
+
+
 @pytest.mark.slow
-@pytest.mark.parametrize("reference", REFERENCES, ids=lambda reference: reference.name)
+@pytest.mark.parametrize("reference", CHOOSE_NOTHING, ids=lambda reference: reference.name)
 def test_no_convention_fails_or_excuses_nonsense(reference):
-    nonsense = 0.12345678
     for setting in settings(reference):
-        tried = [] if setting.is_fit or reference.picks_threshold else list(valid_cases(setting, 3))
-        for convention in (one for family in families(setting) for one in family):
-            for case in tried:
-                assert expect(setting, case, (convention,), nonsense).value != nonsense
+        for case in valid_cases(setting, 3):
+            right = expect(setting, case).value
+            nonsense = laid_out_like(right, [-0.12345678] * len(leaves(right)))
+            for convention in (one for family in families(setting) for one in family):
+                assert not same(expect(setting, case, (convention,), nonsense).value, nonsense)
 
 
 def first_named(setting, name, skip=0):
