@@ -3,9 +3,9 @@
 `python -m tests.exact.expressions 5000` compares that many with refmlc and prints the counts.
 """
 
+import argparse
 import math
 import random
-import argparse
 from collections import Counter
 from fractions import Fraction
 
