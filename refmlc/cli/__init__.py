@@ -22,15 +22,15 @@ COMMANDS = (
 )
 
 EXAMPLES = """examples:
-  refmlc list                               what can be checked
-  refmlc show f1_score                      a function's entry in the specification
-  refmlc check suite.py                     judge Python functions
-  refmlc check --command "node adapter.js"  judge a program in any language
+  refmlc list                               list what can be checked
+  refmlc show f1_score                      print a function's formula and code
+  refmlc check suite.py                     check the Python functions in a file
+  refmlc check --command "node adapter.js"  check a program in any language
   refmlc explain run.csv --truth gold --predicted model f1_score=0.71
-                                            which definition gives that number
-  refmlc vectors tests/vectors              test vectors, for a project with no Python
+                                            find the definition that gives a number
+  refmlc vectors tests/vectors              write inputs and right answers as JSON
 
-`refmlc COMMAND --help` says more."""
+`refmlc COMMAND --help` describes a command."""
 
 
 def _parser() -> argparse.ArgumentParser:

@@ -29,24 +29,43 @@ EXAMPLES = """A suite is a Python file such as this:
   @implements(refmlc.f1_score, average="macro")
   def my_f1(y_true, y_pred): ...
 
-A program declares the same over JSON Lines: see spec/protocol.md.
+A program in any language is asked the same questions as lines of JSON.
+`refmlc show protocol` prints the format.
 
-Imprecision passes, and so does a convention that shows only on degenerate input.
-Where a claim has allow=[...], only the findings that it names pass.
+A check passes if the function differs from the reference only by rounding errors,
+or by a known convention on degenerate input, such as 0/0. With allow=[...] in
+@implements, only the findings that are named there pass.
 
-exit status:  0 all passed, 1 a failure, 2 misuse, 130 interrupted"""
+The exit status is 0 if every check passed, 1 if one failed, 2 for misuse, and
+130 after an interruption."""
 
 
 def _add_arguments(parser: ArgumentParser) -> None:
     source = parser.add_mutually_exclusive_group(required=True).add_argument
     source("suite", nargs="?", metavar="SUITE", help="a Python file that uses @implements")
-    source("--command", metavar="PROGRAM", help="a program with its arguments; no shell runs it")
+    source("--command", metavar="PROGRAM", help="a program and its arguments, run without a shell")
     add = parser.add_argument
-    add("--only", action="append", metavar="FUNCTION", help="check only this; can be repeated")
-    add("--strict", action="store_true", help="let no finding pass unless its claim allows it")
-    add("--seed", type=int, metavar="N", help="for the random cases (default: 0)")
-    add("--max-rows", type=int, metavar="N", help=f"the largest case (default: {USUAL_ROWS})")
-    add("--jobs", type=int, default=1, metavar="N", help="processes for a suite (default: 1)")
+    add(
+        "--only",
+        action="append",
+        metavar="FUNCTION",
+        help="check only this reference; can be repeated",
+    )
+    add("--strict", action="store_true", help="fail on any finding that allow= does not name")
+    add("--seed", type=int, metavar="N", help="the seed of the random inputs (default: 0)")
+    add(
+        "--max-rows",
+        type=int,
+        metavar="N",
+        help=f"the most rows in an input (default: {USUAL_ROWS})",
+    )
+    add(
+        "--jobs",
+        type=int,
+        default=1,
+        metavar="N",
+        help="how many processes check a suite (default: 1)",
+    )
     add(
         "--timeout",
         type=float,
@@ -54,7 +73,7 @@ def _add_arguments(parser: ArgumentParser) -> None:
         help=f"the longest wait for a call in a suite (default: {supervisor.USUAL_SECONDS:g}),"
         f" or for a reply from PROGRAM (default: {client.USUAL_SECONDS:g})",
     )
-    add("--format", choices=FORMATS, default="text", help="default: text")
+    add("--format", choices=FORMATS, default="text", help="the output format (default: text)")
 
 
 def _run(given: Namespace) -> int:
@@ -106,4 +125,10 @@ def _signals_as_ctrl_c() -> Iterator[None]:
         yield
 
 
-COMMAND = Command("check", "judge a Python suite, or any program", _add_arguments, _run, EXAMPLES)
+COMMAND = Command(
+    "check",
+    "check Python functions, or any program, against the reference",
+    _add_arguments,
+    _run,
+    EXAMPLES,
+)

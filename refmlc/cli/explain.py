@@ -1,26 +1,22 @@
 """`refmlc explain`."""
 
 import ast
-import json
 import math
 import sys
 from argparse import ArgumentParser, Namespace
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import NamedTuple
 
-import refmlc
 from refmlc.cli.command import FAILED, PASSED, Command, write
+from refmlc.cli.explain_formats import FORMATS, Answers
 from refmlc.core.errors import InputError
 from refmlc.core.inputs import read_number
 from refmlc.core.inputs.sequences import show
 from refmlc.oracle.catalog import BY_NAME
-from refmlc.oracle.explain import files, wording
+from refmlc.oracle.explain import files
 from refmlc.oracle.explain.evaluating import Evaluator
 from refmlc.oracle.explain.explaining import (
-    Explained,
-    Surveyed,
     answer,
     find_metric,
     read_options,
@@ -31,31 +27,30 @@ from refmlc.oracle.explain.starting import USUAL_WORK, Question
 from refmlc.oracle.explain.table import MOST_BYTES, header_names, read_text
 from refmlc.oracle.reference import Reference
 from refmlc.oracle.reference.option import LABELS, POSITIVE_LABEL
-from refmlc.oracle.reference.values import literal, to_json
-from refmlc.oracle.reports.formats import escape_markdown
 from refmlc.oracle.reports.progress import ProgressLine
-from refmlc.oracle.reports.wording import printable
-from refmlc.oracle.suites.summary import Table, markdown_table, text_table
 
-MOST_NAMED = 12
 OWN_FLAGS = {LABELS.name: "--labels", POSITIVE_LABEL.name: "--positive"}
 ROLES = {
-    files.TRUTH: "the true class, or a 0/1 column for each label",
-    files.PREDICTED: "the predicted class, or a 0/1 column for each label",
+    files.TRUTH: "the column of true classes, or a column of 0 and 1 for each label",
+    files.PREDICTED: "the column of predicted classes, or a column of 0 and 1 for each label",
     files.SCORES: "probabilities or logits: one column, or one for each class or label",
-    files.WEIGHTS: "the weight of each row",
-    files.GROUPS: "the group of each row",
+    files.WEIGHTS: "the column with the weight of each row",
+    files.GROUPS: "the column with the group of each row, for fairness metrics",
 }
 EXAMPLES = f"""examples:
-  refmlc explain run.csv --truth gold --predicted model f1_score=0.71 f1_score=67.5%
-  refmlc explain run.csv --truth gold --scores 'p_*' auroc=0.912 --option average=macro
-  refmlc explain run.csv --truth gold --predicted model f1_score     each value of one metric
-  refmlc explain run.csv --truth gold --predicted model              every metric
+  Find the definitions that give two reported numbers:
+    refmlc explain run.csv --truth gold --predicted model f1_score=0.71 f1_score=67.5%
+  Explain an area, when you know its average:
+    refmlc explain run.csv --truth gold --scores 'p_*' auroc=0.912 --option average=macro
+  List the values that one metric can have on this file:
+    refmlc explain run.csv --truth gold --predicted model f1_score
+  Show every metric that these columns allow:
+    refmlc explain run.csv --truth gold --predicted model
 
-Write a number with the digits that were reported, since they set the rounding.
-A file may have up to {MOST_BYTES // 2**20} MiB. See docs/explaining.md.
+Write a number with the digits that were reported, since they say how it was rounded.
+A file may have up to {MOST_BYTES // 2**20} MiB. `refmlc show explain` prints the rules.
 
-exit status:  0 every number is explained, 1 one is not, 2 misuse"""
+The exit status is 0 if every number is explained, 1 if one is not, and 2 for misuse."""
 
 
 def _add_arguments(parser: ArgumentParser) -> None:
@@ -64,29 +59,42 @@ def _add_arguments(parser: ArgumentParser) -> None:
     add("file", metavar="FILE", help="a CSV file with a header, or - for standard input")
     # With nargs="*", argparse would look for these only right after the file.
     add(
-        "numbers", nargs="+", metavar="METRIC=NUMBER", help="such as f1_score=0.71"
+        "numbers",
+        nargs="+",
+        metavar="METRIC=NUMBER",
+        help="a reported number, such as f1_score=0.71",
     ).required = False
     for role, meaning in ROLES.items():
         add(role, nargs="+", action="extend", default=[], metavar="COLUMN", help=meaning)
     add("--labels", metavar="A,B,...", help="the classes, in the order of the columns of scores")
-    add("--positive", metavar="CLASS", help="the positive one of two classes")
-    add("--threshold", type=float, metavar="X", help="for scores (default: 0.5, or 0 for logits)")
-    add("--option", action="append", default=[], metavar="NAME=VALUE", help="fix a metric's option")
+    add("--positive", metavar="CLASS", help="which of two classes is the positive one")
+    add(
+        "--threshold",
+        type=float,
+        metavar="X",
+        help="predict positive from this score up (default: 0.5, or 0 for logits)",
+    )
+    add(
+        "--option",
+        action="append",
+        default=[],
+        metavar="NAME=VALUE",
+        help="try only this value of an option, such as average=macro",
+    )
     add("--thorough", action="store_true", help="try every definition, even on large data")
     add(
         "--decimal",
         choices=[".", ","],
         metavar="MARK",
-        help="the decimal mark, where it is unclear",
+        help="the decimal mark, . or , where the file leaves it unclear",
     )
-    add("--encoding", default="utf-8-sig", metavar="NAME", help="of the file (default: UTF-8)")
-    add("--format", choices=FORMATS, default="text", help="default: text")
-
-
-class _Result(NamedTuple):
-    file: files.File
-    explained: list[Explained]
-    surveyed: list[Surveyed]
+    add(
+        "--encoding",
+        default="utf-8-sig",
+        metavar="NAME",
+        help="the file's encoding (default: UTF-8)",
+    )
+    add("--format", choices=FORMATS, default="text", help="the output format (default: text)")
 
 
 def _run(given: Namespace) -> int:
@@ -119,7 +127,7 @@ def _run(given: Namespace) -> int:
     with files.in_terms_of_the_file(file.lines, file.score_names):
         explained = [answer(question, evaluator) for question in questions]
         surveyed = [] if asked else survey(file.data, options | file.options, threshold, work)
-    write(FORMATS[given.format](_Result(file, explained, surveyed)))
+    write(FORMATS[given.format](Answers(file, explained, surveyed)))
     return PASSED if all(found or not found.number for found in explained) else FAILED
 
 
@@ -192,87 +200,6 @@ def _own(
         if name in metric.parameters or not any(name in one.parameters for one in asked)
     }
 
-
-def _description(file: files.File) -> str:
-    """How the file was read, so that a misreading shows."""
-    data = file.data
-    parts = [wording.count_of(data.rows, "row")]
-    if data.task == "multilabel":
-        parts.append(wording.count_of(data.width, "label"))
-    else:
-        parts.append(f"classes {literal(data.classes, MOST_NAMED)}")
-    if data.scores:
-        kind = "probabilities" if data.are_probabilities else "logits"
-        by_class = f" in the columns {literal(file.score_names, MOST_NAMED)}" * (data.width > 1)
-        of_class = f" of {literal(data.positive)}" * (data.width == 1 and data.task == "binary")
-        parts.append(f"scores read as {kind}{by_class or of_class}")
-    if data.needs_threshold:
-        parts.append("none is negative, so predictions from them need --threshold")
-    elif not data.predicted:
-        parts.append("predictions made from the scores")
-    if data.groups:
-        parts.append(f"groups {literal([*dict.fromkeys(data.groups.items)], MOST_NAMED)}")
-    return "; ".join(parts)
-
-
-def _survey_table(surveyed: list[Surveyed]) -> Table:
-    def row(metric: Surveyed) -> list[str]:
-        value = "undefined" if math.isnan(metric.value) else wording.shown(metric.value)
-        ends = " to ".join(
-            map(wording.shown, dict.fromkeys(metric.values[:1] + metric.values[-1:]))
-        )
-        agree = len(metric.values) == 1 and not math.isnan(metric.value)
-        if not metric.is_complete:
-            return [metric.name, value, "not tried" if agree else f"at least {ends}"]
-        return [metric.name, value, "the same" if agree else ends]
-
-    return [["Metric", "Value", "Other options and definitions"], *map(row, surveyed)]
-
-
-def _for_reading(
-    sentence: Callable[[str], str],
-    table: Callable[[Table], str],
-    section: Callable[[Explained], str],
-) -> Callable[[_Result], str]:
-    def laid_out(result: _Result) -> str:
-        parts = [sentence(_description(result.file)), *map(section, result.explained)]
-        if result.surveyed:
-            advice = "Name a metric to list its values, or explain a number with METRIC=NUMBER."
-            if not all(metric.is_complete for metric in result.surveyed):
-                advice += " To try every definition on data this large, pass --thorough."
-            parts += [table(_survey_table(result.surveyed)), sentence(advice)]
-        return "\n\n".join(parts)
-
-    return laid_out
-
-
-def _as_json(result: _Result) -> str:
-    data = result.file.data
-    metrics = [
-        {
-            "name": metric.name,
-            "value": to_json(metric.value),
-            "range": to_json(metric.values[:1] + metric.values[-1:]),
-            "complete": metric.is_complete,
-        }
-        for metric in result.surveyed
-    ]
-    whole = {
-        "refmlc": refmlc.__version__,
-        "rows": data.rows,
-        "task": data.task,
-        "classes": to_json(data.classes),
-        "numbers": [found.as_dict() for found in result.explained],
-        "metrics": metrics,
-    }
-    return json.dumps(whole, allow_nan=False)
-
-
-FORMATS: dict[str, Callable[[_Result], str]] = {
-    "text": _for_reading(printable, text_table, wording.as_text),
-    "json": _as_json,
-    "markdown": _for_reading(escape_markdown, markdown_table, wording.as_markdown),
-}
 
 COMMAND = Command(
     "explain", "say which definition of a metric gives a number", _add_arguments, _run, EXAMPLES

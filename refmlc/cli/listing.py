@@ -38,7 +38,9 @@ FORMATS: dict[str, Callable[[], str]] = {
 
 
 def _add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("--format", choices=FORMATS, default="text", help="default: text")
+    parser.add_argument(
+        "--format", choices=FORMATS, default="text", help="the output format (default: text)"
+    )
 
 
 def _run(given: Namespace) -> int:
@@ -46,6 +48,4 @@ def _run(given: Namespace) -> int:
     return PASSED
 
 
-COMMAND = Command(
-    "list", "show what can be checked, with arguments and spec entries", _add_arguments, _run
-)
+COMMAND = Command("list", "list the functions that can be checked", _add_arguments, _run)

@@ -15,7 +15,7 @@ EXAMPLES = """example:
   {"id":1,"value":0.3333333333333333,"exact":"1/3"}
 
 Options go in "options", as in {"average":"macro"}. The function "certify" judges the
-coefficients of a linear model. See spec/protocol.md."""
+coefficients of a linear model. `refmlc show protocol` prints the format."""
 
 
 def _add_arguments(parser: ArgumentParser) -> None:
@@ -23,14 +23,14 @@ def _add_arguments(parser: ArgumentParser) -> None:
         "--timeout",
         type=float,
         metavar="SECONDS",
-        help=f"processor time for one request (default: {server.USUAL_SECONDS:g})",
+        help=f"the most processor time for one request (default: {server.USUAL_SECONDS:g})",
     )
     parser.add_argument(
         "--max-memory",
         type=int,
         default=USUAL_MEMORY,
         metavar="MIB",
-        help="memory for the whole process, where the system can limit it (default: %(default)s)",
+        help="the most memory for the process, where the system can limit it (default: %(default)s)",
     )
 
 
@@ -42,4 +42,6 @@ def _run(given: Namespace) -> int:
     return PASSED
 
 
-COMMAND = Command("serve", "give true values over JSON Lines", _add_arguments, _run, EXAMPLES)
+COMMAND = Command(
+    "serve", "answer lines of JSON with the reference's values", _add_arguments, _run, EXAMPLES
+)

@@ -8,7 +8,9 @@ from refmlc.oracle.vectors.files import write_vectors
 
 
 def _add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("directory", metavar="DIR", help="it is made if it does not exist")
+    parser.add_argument(
+        "directory", metavar="DIR", help="the folder to write to, which is made if need be"
+    )
 
 
 def _run(given: Namespace) -> int:

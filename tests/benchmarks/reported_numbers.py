@@ -7,7 +7,6 @@ data. A definition counts as found if a match has the unrounded number as its va
 import argparse
 import math
 import warnings
-from collections import defaultdict
 from functools import partial
 from typing import NamedTuple
 
@@ -17,6 +16,7 @@ from sklearn import metrics as sk
 
 import refmlc
 from refmlc.oracle import explain
+from tests.publishing import publish
 
 TASKS = "binary", "multiclass", "multilabel"
 DIGITS = 2, 3, 4
@@ -225,7 +225,37 @@ def slips(s):
         yield of_scores(s, other, refmlc.auroc, lambda y, p: sk.roc_auc_score(1 - y, p))
 
 
-SOURCES = scikit_learn, torchmetrics, river, fairlearn, slips
+def best_f1(truth, scores):
+    precision, recall, _ = sk.precision_recall_curve(truth, scores)
+    return np.nanmax(2 * precision * recall / (precision + recall))
+
+
+def other_quantities(s):
+    """Numbers that are reported under a metric's name, though they measure something else."""
+    source = "other quantities"
+    labels, scores = (partial(kind, s, source) for kind in (of_labels, of_scores))
+    kept = len(s.truth) // 32 * 32
+    yield labels(refmlc.accuracy, lambda y, p: sk.accuracy_score(y[:kept], p[:kept]))
+    if s.task == "binary":
+        yield scores(refmlc.auroc, lambda y, p: 2 * sk.roc_auc_score(y, p) - 1)
+        yield scores(refmlc.f1_score, best_f1)
+        return
+    yield labels(refmlc.f1_score, lambda y, p: sk.f1_score(y, p, average=None)[1])
+    if s.task == "multilabel":
+        yield labels(
+            refmlc.f1_score, lambda y, p: sk.f1_score(y.ravel(), p.ravel(), average="macro")
+        )
+    else:
+        yield scores(refmlc.accuracy, sk.top_k_accuracy_score)
+        yield labels(refmlc.accuracy, one_vs_rest_accuracy)
+
+
+def one_vs_rest_accuracy(truth, predicted):
+    matrices = sk.multilabel_confusion_matrix(truth, predicted)
+    return np.mean([matrix.trace() / matrix.sum() for matrix in matrices])
+
+
+SOURCES = scikit_learn, torchmetrics, river, fairlearn, slips, other_quantities
 
 
 class Result(NamedTuple):
@@ -273,20 +303,34 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--rounds", type=int, default=2, help="samples of each task")
+    parser.add_argument("--write", action="store_true", help="put the figures in the docs")
     given = parser.parse_args()
-    by_source = defaultdict(list)
-    for result in results(given.seed, given.rounds):
-        by_source[result.source].append(result)
+    judged = list(results(given.seed, given.rounds))
+    for result in judged:
         if result.place is None:
-            print(f"missed: {result.title}, from {result.source}", flush=True)
-    everything = by_source["all"] = [one for own in by_source.values() for one in own]
-    print("| Source | Numbers | Among the matches | First |\n| --- | --- | --- | --- |")
-    for source, own in by_source.items():
-        places = [result.place for result in own]
-        print(f"| {source} | {len(own)} | {len(own) - places.count(None)} | {places.count(0)} |")
-    for digits in DIGITS:
-        chance = np.mean([result.by_chance[digits] for result in everything if result.by_chance])
-        print(f"An invented number of {digits} digits matches in {chance:.1%} of tries.")
+            print(f"missed: {result.title}, from {result.source}")
+    for name, text in figures(judged).items():
+        print(text)
+        if given.write:
+            publish(name, text)
+
+
+def figures(judged):
+    places = [result.place for result in judged]
+    rates = [
+        np.mean([result.by_chance[digits] for result in judged if result.by_chance])
+        for digits in DIGITS
+    ]
+    table = [
+        ["Digits of the number", *map(str, DIGITS)],
+        ["---"] * (1 + len(DIGITS)),
+        ["Invented numbers that match", *(f"{rate:.1%}" for rate in rates)],
+    ]
+    return {
+        "explain-found": f"{len(places) - places.count(None)} of {len(places)} numbers,"
+        f" and lists it first for {places.count(0)}",
+        "explain-chance": "\n".join(f"| {' | '.join(row)} |" for row in table),
+    }
 
 
 if __name__ == "__main__":

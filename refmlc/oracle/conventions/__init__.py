@@ -3,7 +3,7 @@
 from operator import attrgetter
 
 from refmlc.oracle.conventions import sets
-from refmlc.oracle.conventions.forms import FORMS
+from refmlc.oracle.conventions.of_candidates import FORMS
 from refmlc.oracle.conventions.remedies import remedy
 from refmlc.oracle.conventions.variations import by_options
 from refmlc.oracle.reference import Holds, Setting

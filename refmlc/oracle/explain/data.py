@@ -56,7 +56,7 @@ class Column:
         return self.by_item(source, change)
 
 
-class Batches(NamedTuple):
+class Batching(NamedTuple):
     """How rows are cut into batches, whose values are averaged."""
 
     size: int
@@ -89,7 +89,7 @@ class Data:
     are_decimals: bool = False
     """Whether each float stands for the decimal that it prints as, as one from a file does."""
     steps: tuple[Step, ...] = ()
-    batches: Batches | None = None
+    batching: Batching | None = None
     needs_positive: bool = False
     """Whether its steps mean nothing to a metric that treats the classes alike."""
 

@@ -75,7 +75,7 @@ class Basis:
         if self.has_positive and not (data.positive == 1 and has_default_positive(data.classes)):
             options[POSITIVE_LABEL.name] = data.positive
         by_column = data.task == "multiclass" and self.takes_scores
-        unnamed = by_column and (data.batches or data.classes != data.true_classes)
+        unnamed = by_column and (data.batching or data.classes != data.true_classes)
         if unnamed and LABELS.name in reference.options:
             options.setdefault(LABELS.name, data.classes)
         indices = all(type(x) is int and 0 <= x <= LARGEST_INDEX for x in numbers(data.classes))
@@ -141,17 +141,17 @@ class Definition:
     @property
     def call(self) -> str:
         """Python source that gives its value, or nothing if a convention has no such call."""
-        basis, batches = self.basis, self.basis.data.batches
+        basis, batching = self.basis, self.basis.data.batching
         if not (source := remedy(basis.setting, self.conventions)):
             return ""
-        part = f"[i:i + {batches.size}]" if batches else ""
+        part = f"[i:i + {batching.size}]" if batching else ""
         sources = {name: column.source + part for name, column in basis.columns.items()}
         source = basis.rescaling.source.format(f"({source})")
         source = ast.unparse(_Substitution(sources).visit(ast.parse(source)))
-        if not batches:
+        if not batching:
             return source
-        starts = f"for i in range(0, len(y_true), {batches.size})"
-        sizes = f", [len(y_true{part}) {starts}]" * batches.by_size
+        starts = f"for i in range(0, len(y_true), {batching.size})"
+        sizes = f", [len(y_true{part}) {starts}]" * batching.by_size
         return f"statistics.fmean([{source} {starts}]{sizes})"
 
 

@@ -35,8 +35,8 @@ CELLS_PER_CALL = 60
 """About how many scores take as long as a call that has none."""
 
 
-class Part:
-    """Some rows, as arguments by name, and what the reference has already made of them."""
+class Batch:
+    """Some or all of the rows, as arguments, and what the reference has already made of them."""
 
     def __init__(self, arguments: Mapping[str, list[float]], size: int) -> None:
         self.arguments, self.size = arguments, size
@@ -71,7 +71,7 @@ class Evaluator:
 
     def __init__(self) -> None:
         self.work = 0
-        self._parts: dict[Hashable, list[Part]] = {}
+        self._batches: dict[Hashable, list[Batch]] = {}
         self._outcomes: dict[Hashable, list[float]] = {}
         self._defined: set[Hashable] = set()
 
@@ -79,85 +79,85 @@ class Evaluator:
         """NaN where it is undefined. `InputError` means that it does not apply to such data."""
         self.work += self.cost(definition)
         try:
-            parts, key = self._parts_of(definition.basis), _calls(definition)
+            batches, key = self._batches_of(definition.basis), _calls(definition)
             if key not in self._outcomes:
-                self._outcomes[key] = _outcomes(definition, parts, exactly=False)
+                self._outcomes[key] = _outcomes(definition, batches, exactly=False)
         except UndefinedError:
             return math.nan
         if Layer.ZERO_DIVISION not in map(definition.layer, definition.conventions):
             self._defined.add(_core(definition))
-        return float(_combined(definition.basis, parts, self._outcomes[key]))
+        return float(_combined(definition.basis, batches, self._outcomes[key]))
 
     def cost(self, definition: Definition) -> int:
         """Nothing, if it only rescales a known value, or fills a 0/0 that the data lacks."""
         if _core(definition) in self._defined:
             return 0
         basis, data = definition.basis, definition.basis.data
-        count, calls = data.rows, data.rows // data.batches.size if data.batches else 1
+        count, calls = data.rows, data.rows // data.batching.size if data.batching else 1
         if basis.takes_scores:
             takes_logits = any(kind.holds is Holds.LOGITS for kind in basis.reference.arguments)
             return (
                 count * data.width * (SCORES_PER_LOGIT if takes_logits else 1)
                 + CELLS_PER_CALL * calls
             )
-        if parts := self._parts.get(_cut(basis)):  # Equal rows may have been merged.
-            count = sum(len(next(iter(part.arguments.values()))) for part in parts)
+        if batches := self._batches.get(_cut(basis)):  # Equal rows may have been merged.
+            count = sum(len(next(iter(batch.arguments.values()))) for batch in batches)
         width = data.width if data.task == "multilabel" else 1
         return count * width // LABELS_PER_SCORE + CELLS_PER_CALL * calls
 
     def fraction(self, definition: Definition, value: float) -> Fraction | None:
         """The value as a fraction, if it is rational and no step of the definition rounded it."""
         basis = definition.basis
-        data, parts = basis.data, self._parts_of(basis)
+        data, batches = basis.data, self._batches_of(basis)
         if basis.takes_scores:
             if data.rows * data.width > MOST_EXACT_CELLS:
                 return None
             if data.are_decimals:
-                parts = [Part(_as_decimals(basis, part), part.size) for part in parts]
+                batches = [Batch(_as_decimals(basis, batch), batch.size) for batch in batches]
         with suppress(ValueError):  # It is irrational.
-            found = _combined(basis, parts, _outcomes(definition, parts, exactly=True))
+            found = _combined(basis, batches, _outcomes(definition, batches, exactly=True))
             if isinstance(found, Fraction) and math.isclose(found, value, rel_tol=1e-12):
                 return None if found.denominator % FLOAT_DENOMINATOR == 0 else found
         return None
 
-    def _parts_of(self, basis: Basis) -> list[Part]:
-        if (key := _cut(basis)) not in self._parts:
-            self._parts[key] = list(_cut_up(basis))
-        return self._parts[key]
+    def _batches_of(self, basis: Basis) -> list[Batch]:
+        if (key := _cut(basis)) not in self._batches:
+            self._batches[key] = list(_cut_up(basis))
+        return self._batches[key]
 
 
-def _outcomes(definition: Definition, parts: list[Part], *, exactly: bool) -> list[float]:
+def _outcomes(definition: Definition, batches: list[Batch], *, exactly: bool) -> list[float]:
     function, options = definition.basis.reference.function, definition.basis.setting.options
     outcomes = [
         unrounded_under(
-            (*definition.conventions, part.recalling),
-            Call(function, {**part.arguments, **options}, exact=exactly),
+            (*definition.conventions, batch.recalling),
+            Call(function, {**batch.arguments, **options}, exact=exactly),
         )
-        for part in parts
+        for batch in batches
     ]
     if isinstance(outcomes[0], list):
         raise InputError(f"with these options, {function.__name__} gives a list")
     return numbers(outcomes)
 
 
-def _combined(basis: Basis, parts: list[Part], values: list[float]) -> Exact:
+def _combined(basis: Basis, batches: list[Batch], values: list[float]) -> Exact:
     """The mean over the batches. One whose value is undefined is left out."""
-    by_size = basis.data.batches and basis.data.batches.by_size
+    by_size = basis.data.batching and basis.data.batching.by_size
     terms: Counter[float] = Counter()
-    for part, value in zip(parts, values):
-        terms[value] += part.size if by_size else 1
+    for batch, value in zip(batches, values):
+        terms[value] += batch.size if by_size else 1
     mean = weighted_mean((exact(value), size) for value, size in terms.items())
     return basis.rescaling.slope * mean + basis.rescaling.intercept
 
 
 def _cut(basis: Basis) -> Hashable:
-    """All that decides the parts."""
-    size = basis.data.batches and basis.data.batches.size
+    """All that decides the batches."""
+    size = basis.data.batching and basis.data.batching.size
     return *basis.columns.items(), size, basis.reference.takes_weights
 
 
 def _calls(definition: Definition, above: int = 0) -> Hashable:
-    """All that decides the outcome of each part, but for the conventions up to some layer."""
+    """All that decides the outcome of each batch, but for the conventions up to some layer."""
     basis = definition.basis
     inner = [one for one in definition.conventions if definition.layer(one) > above]
     options = repr(sorted(basis.setting.options.items()))
@@ -171,18 +171,18 @@ def _core(definition: Definition) -> Hashable:
     return _calls(definition, above=Layer.ZERO_DIVISION)
 
 
-def _cut_up(basis: Basis) -> Iterator[Part]:
+def _cut_up(basis: Basis) -> Iterator[Batch]:
     data, columns = basis.data, basis.columns
     # A weighted loss may be divided by the number of its rows, so those stay apart.
     is_repetitive = data.scores_are_labels and not data.weights
-    if data.batches:
-        for start in range(0, data.rows, size := data.batches.size):
-            batch = {name: column.items[start : start + size] for name, column in columns.items()}
-            yield Part(batch, min(size, data.rows - start))
+    if data.batching:
+        for start in range(0, data.rows, size := data.batching.size):
+            cut = {name: column.items[start : start + size] for name, column in columns.items()}
+            yield Batch(cut, min(size, data.rows - start))
     elif basis.reference.takes_weights and (not basis.takes_scores or is_repetitive):
-        yield Part(_distinct_rows(columns), data.rows)
+        yield Batch(_distinct_rows(columns), data.rows)
     else:
-        yield Part({name: column.items for name, column in columns.items()}, data.rows)
+        yield Batch({name: column.items for name, column in columns.items()}, data.rows)
 
 
 def _distinct_rows(columns: Mapping[str, Column]) -> dict[str, list[float]]:
@@ -208,7 +208,7 @@ def _distinct_rows(columns: Mapping[str, Column]) -> dict[str, list[float]]:
     return distinct | {"sample_weight": numbers([*totals.values()])}
 
 
-def _as_decimals(basis: Basis, part: Part) -> dict[str, list[float]]:
+def _as_decimals(basis: Basis, batch: Batch) -> dict[str, list[float]]:
     """The arguments, with each score as the decimal that was typed."""
 
     def typed(score: Exact) -> Exact:
@@ -221,5 +221,5 @@ def _as_decimals(basis: Basis, part: Part) -> dict[str, list[float]]:
     change = partial(on_each_number, typed)
     return {
         name: numbers(change(own)) if basis.columns[name] is basis.data.scores else own
-        for name, own in part.arguments.items()
+        for name, own in batch.arguments.items()
     }

@@ -11,11 +11,12 @@ from refmlc.core.errors import InputError
 from refmlc.core.inputs import holds_rows, read_data, read_flag, read_number
 from refmlc.core.inputs.sequences import show
 from refmlc.oracle.catalog import find_reference
-from refmlc.oracle.explain import rivals, wording
+from refmlc.oracle.explain import wording
 from refmlc.oracle.explain.columns import read_columns
 from refmlc.oracle.explain.data import Data
 from refmlc.oracle.explain.evaluating import Evaluator
 from refmlc.oracle.explain.findings import Findings, Match, findings_of
+from refmlc.oracle.explain.metrics import advice_on, is_explainable, metrics_for, option_values
 from refmlc.oracle.explain.reported import read_reported
 from refmlc.oracle.explain.search import Search, distinct_values
 from refmlc.oracle.explain.starting import OPTIONS_OF_THE_DATA, USUAL_WORK, Question
@@ -116,12 +117,12 @@ def find_metric(reference: object) -> Reference:
     found = None
     with suppress(InputError):
         found = find_reference(reference)
-    if found and rivals.is_explainable(found):
+    if found and is_explainable(found):
         return found
     name = reference if isinstance(reference, str) else getattr(reference, "__name__", "")
     raise InputError(
         f"{name or 'the reference'} is not one of refmlc's metrics that give one number from"
-        f" rows of predictions; {rivals.advice_on(str(name))}"
+        f" rows of predictions; {advice_on(str(name))}"
     )
 
 
@@ -172,7 +173,7 @@ def read_options(metric: Reference, options: Mapping[str, object]) -> dict[str, 
         listed = f"those are {', '.join(known)}" if known else "it has none"
         raise InputError(f"{name} is not an option of {metric.name}; {listed}")
     for name in known:
-        if metric.needs(name) and name not in options and not rivals.option_values(metric, name):
+        if metric.needs(name) and name not in options and not option_values(metric, name):
             raise InputError(f"{metric.name} needs the option {name}")
     readers = {option.name: option.read for option in metric.steered_by}
     return {
@@ -207,7 +208,7 @@ def survey(
     data: Data, options: Mapping[str, object], threshold: float | None, most_work: float
 ) -> list[Surveyed]:
     """Every metric that the columns allow. Each takes those of the options that it has."""
-    metrics, evaluator, surveyed = list(rivals.metrics_for(data)), Evaluator(), []
+    metrics, evaluator, surveyed = list(metrics_for(data)), Evaluator(), []
     if data.scores and data.width == 1 and data.positive_is_guessed:
         raise InputError(f"say which of {show(data.classes)} the scores are for, with pos_label")
     if data.task == "binary":  # The range over both classes would hide that over the definitions.

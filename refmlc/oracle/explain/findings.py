@@ -11,8 +11,8 @@ from refmlc.oracle.explain.search import Search, Tried, distinct_values
 MOST_NEAREST = 3
 
 
-class Way(NamedTuple):
-    """One definition."""
+class Described(NamedTuple):
+    """One definition, in words and as a call."""
 
     name: str
     summaries: tuple[str, ...]
@@ -28,7 +28,7 @@ class Match(NamedTuple):
     value: float
     exact: Fraction | None
     """None if it is irrational, or would take long to find."""
-    definitions: tuple[Way, ...]
+    definitions: tuple[Described, ...]
     libraries: tuple[str, ...]
     """The audited calls that give it, with all other options at their defaults."""
 
@@ -94,7 +94,7 @@ def _simplicity(group: list[Tried]) -> tuple[bool, int, bool]:
 def _match(search: Search, group: list[Tried]) -> Match:
     group = sorted(group, key=lambda one: one.definition.is_slip)
     first = group[0]
-    ways: list[Way] = []
+    ways: list[Described] = []
     shown: list[set[object]] = []
     for tried in [first, *(one for one in group[1:] if not one.library)]:
         definition, basis = tried.definition, tried.definition.basis
@@ -103,7 +103,7 @@ def _match(search: Search, group: list[Tried]) -> Match:
         if not any(simpler <= parts for simpler in shown):  # Its further steps change nothing.
             shown.append(parts)
             summaries = tuple(step.summary for step in definition.steps)
-            ways.append(Way(definition.name, summaries, definition.call, definition.is_slip))
+            ways.append(Described(definition.name, summaries, definition.call, definition.is_slip))
     libraries = dict.fromkeys(str(one.library) for one in group if one.library)
     exact = search.evaluator.fraction(first.definition, first.value)
     return Match(first.value if exact is None else float(exact), exact, tuple(ways), (*libraries,))

@@ -8,7 +8,7 @@ from operator import itemgetter, neg
 from refmlc.linear.floats import float_sigmoid, float_softmax
 from refmlc.metrics import best_threshold
 from refmlc.oracle.explain.columns import MOST_CELLS, has_default_positive
-from refmlc.oracle.explain.data import Batches, Column, Data, Step
+from refmlc.oracle.explain.data import Batching, Column, Data, Step
 from refmlc.oracle.reference import Holds, Reference
 from refmlc.oracle.reference.kind import MEASURES
 from refmlc.oracle.reference.values import leaves, literal, rows
@@ -230,10 +230,10 @@ def _in_batches(data: Data) -> Iterator[Data]:
         if size < data.rows <= size * MOST_BATCHES:
             summary = f"the values of batches of {size} rows are averaged"
             step = _slip("mean-over-batches", summary, 3)
-            yield replace(data, batches=Batches(size, by_size=False)).after(step)
+            yield replace(data, batching=Batching(size, by_size=False)).after(step)
             if data.rows % size:
                 step = step._replace(summary=f"{summary}, each by its size")
-                yield replace(data, batches=Batches(size, by_size=True)).after(step)
+                yield replace(data, batching=Batching(size, by_size=True)).after(step)
 
 
 def _without_last_batch(data: Data) -> Iterator[Data]:

@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 from refmlc.core.errors import InputError
 from refmlc.oracle.conventions.scale import PERCENTAGE
-from refmlc.oracle.explain import rivals
 from refmlc.oracle.explain.definition import Basis, Definition
 from refmlc.oracle.explain.evaluating import Evaluator
 from refmlc.oracle.explain.libraries import Audited
+from refmlc.oracle.explain.metrics import option_values
 from refmlc.oracle.explain.starting import Question, starting_points
 from refmlc.oracle.reference import FLOAT64
 from refmlc.oracle.reference.convention import Convention, Layer
@@ -136,7 +136,7 @@ class Search:
         ):
             if name in basis.options:
                 return
-            for value in rivals.option_values(reference, name):
+            for value in option_values(reference, name):
                 if value != reference.parameters[name].default:
                     options = {**basis.options, name: value}
                     yield replace(basis, options=options, complexity=basis.complexity + 1)

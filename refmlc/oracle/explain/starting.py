@@ -5,10 +5,11 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import product
 
-from refmlc.oracle.explain import rivals
 from refmlc.oracle.explain.data import Data, Step
 from refmlc.oracle.explain.definition import Basis, Definition
 from refmlc.oracle.explain.libraries import Audited, audited
+from refmlc.oracle.explain.metrics import averages, option_values
+from refmlc.oracle.explain.neighbours import neighbours
 from refmlc.oracle.explain.readings import SQUASHED, as_label_sets, readings
 from refmlc.oracle.explain.reported import Reported
 from refmlc.oracle.reference import Reference
@@ -61,11 +62,9 @@ def starting_points(question: Question) -> Iterator[tuple[Definition, Audited | 
 def _bases(question: Question, reference: Reference, data: Data) -> Iterator[Basis]:
     """One for each average, and for each value of an option that has no default."""
     fixed = question.fixed(reference)
-    open_options = {
-        name: [*rivals.option_values(reference, name)] for name in reference.required_options
-    }
+    open_options = {name: [*option_values(reference, name)] for name in reference.required_options}
     if AVERAGE.name in reference.options:
-        open_options[AVERAGE.name] = rivals.averages(reference, data)
+        open_options[AVERAGE.name] = averages(reference, data)
     choices = {name: values for name, values in open_options.items() if name not in fixed}
     for chosen in product(*choices.values()):
         unusual = any(value != values[0] for value, values in zip(chosen, choices.values()))
@@ -87,7 +86,7 @@ def _of_libraries(question: Question, data: Data) -> Iterator[tuple[Definition, 
 
 
 def _of_neighbours(question: Question) -> Iterator[Basis]:
-    for neighbour in rivals.neighbours(question.reference):
+    for neighbour in neighbours(question.reference):
         other = neighbour.reference
         data = next(question.readings(other), None)
         has_options = question.options.keys() - OPTIONS_OF_THE_DATA <= {*other.options}

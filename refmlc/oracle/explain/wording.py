@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 from typing import NamedTuple
 
-from refmlc.oracle.explain.findings import Findings, Match, Way
+from refmlc.oracle.explain.findings import Described, Findings, Match
 from refmlc.oracle.explain.reported import Reported
 from refmlc.oracle.reports.formats import escape_markdown
 from refmlc.oracle.reports.wording import printable
@@ -55,7 +55,7 @@ def entries(found: Findings) -> list[Entry]:
     return [_entry(match, found) for match in listed]
 
 
-def _titled(way: Way) -> str:
+def _titled(way: Described) -> str:
     return way.name + " (a slip)" * way.is_slip
 
 

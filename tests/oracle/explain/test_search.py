@@ -12,10 +12,11 @@ import pytest
 
 import refmlc
 from refmlc.oracle import explain
-from refmlc.oracle.catalog import REFERENCES
+from refmlc.oracle.catalog import REFERENCES, find_reference
 from refmlc.oracle.conventions import names
-from refmlc.oracle.explain import explaining, rivals
+from refmlc.oracle.explain import explaining
 from refmlc.oracle.explain.columns import read_columns
+from refmlc.oracle.explain.metrics import is_explainable, metrics_for
 from refmlc.oracle.explain.search import Search
 from refmlc.oracle.explain.starting import Question
 from refmlc.oracle.reports import progress
@@ -96,7 +97,7 @@ def test_a_slip_is_found_and_called_one(value, reference, columns, step):
 )
 def test_every_call_that_is_shown_gives_its_value(task, reference, logits):
     columns = sample(task, logits=logits)
-    asked = Question(rivals.find_reference(reference), read_columns(**columns), ANY_NUMBER)
+    asked = Question(find_reference(reference), read_columns(**columns), ANY_NUMBER)
     scope = {"refmlc": refmlc, "math": math, "statistics": statistics, **columns}
     shown = [one for one in Search(asked).run() if one.definition.call and one.value == one.value]
     assert len(shown) > 5
@@ -108,12 +109,12 @@ ANY_NUMBER = explaining.read_reported("12.3")
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("reference", [*filter(rivals.is_explainable, REFERENCES)], ids=repr)
+@pytest.mark.parametrize("reference", [*filter(is_explainable, REFERENCES)], ids=repr)
 def test_every_metric_of_the_catalog_explains_its_own_value(reference, monkeypatch):
     monkeypatch.setattr(explaining, "USUAL_WORK", 5000)
     for task in reference.tasks:
         data = read_columns(**sample(task, logits=True))
-        if reference not in rivals.metrics_for(data):
+        if reference not in metrics_for(data):
             continue
         plainest = Search(Question(reference, data, most_work=0)).run()
         definition, value, _ = next(one for one in plainest if math.isfinite(one.value))
