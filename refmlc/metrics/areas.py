@@ -20,13 +20,16 @@ from refmlc.metrics.shared.averaging import AVERAGES, Average, Averaged, average
 from refmlc.metrics.shared.columns import Column, argmax, largest_from_here_on, previous, total
 from refmlc.metrics.shared.logs import total_log
 from refmlc.metrics.shared.measure import Measure, measure_of, metric
+from refmlc.metrics.shared.ordered import corners, rises, steps
 from refmlc.metrics.shared.scored import ClassScores, LabelScores
 from refmlc.metrics.shared.signatures import RocArea, Rule, RuledArea, Typed
 from refmlc.metrics.shared.sweep import interpolated_up_to
-from refmlc.metrics.shared.sweeping import AREA_HELP, Sweeps, area
+from refmlc.metrics.shared.sweeping import AREA_HELP, Points, Sweeps, area
 
 MOST_JOINED_SCORES = 2_000_000
 NO_POSITIVES = "y_true has no positives"
+RULES: dict[Rule, Points] = {"trapezoid": steps, "interpolated": rises, "davis-goadrich": corners}
+"""For each way to join the points of a precision-recall curve, those that affect the area."""
 
 
 def _on_roc_curves(
@@ -47,7 +50,7 @@ def _on_roc_curves(
     read_choice(average, "average", AVERAGES)
     read_choice(multi_class, "multi_class", ("ovr", "ovo", None))
     measure = _up_to(measure, max_fpr, read_flag(standardize, "standardize")).given(zero_division)
-    task = Sweeps(y_true, y_score, labels, pos_label, sample_weight, thresholds)
+    task = Sweeps(y_true, y_score, labels, pos_label, sample_weight, thresholds, corners)
     if multi_class == "ovo" and isinstance(task.data, LabelScores):
         raise InputError("multi_class is 'ovo', which needs one label a row, but y_true has rows")
     if not (multi_class and isinstance(task.data, ClassScores)):
@@ -112,7 +115,7 @@ def partial_auroc(
     return (1 + above_chance) / 2 if standardize else area
 
 
-@area(undefined_when="y_true lacks positives or negatives")
+@area(undefined_when="y_true lacks positives or negatives", points=corners)
 def equal_error_rate(fp: Column, fn: Column, positives: Real, negatives: Real) -> Real:
     """The false positive rate where the ROC curve, drawn in straight lines, has FPR = FNR.
 
@@ -128,7 +131,7 @@ def equal_error_rate(fp: Column, fn: Column, positives: Real, negatives: Real) -
     return (x1 * y0 - x0 * y1) / ((x1 - x0) + (y0 - y1))
 
 
-@area(undefined_when=NO_POSITIVES)
+@area(undefined_when=NO_POSITIVES, points=rises)
 def average_precision(tp: Column, fp: Column, positives: Real) -> Real:
     """Σ (recallₖ − recallₖ₋₁)·precisionₖ over the thresholds, with no interpolation.
 
@@ -155,9 +158,9 @@ def _by_rule(
     sample_weight: Data | None = None,
     zero_division: Scalar | None = None,
 ) -> Averaged:
-    read_choice(rule, "rule", ("trapezoid", "interpolated", "davis-goadrich"))
+    read_choice(rule, "rule", tuple(RULES))
     require_at_most(MOST_JOINED_SCORES, y_score := read_data(y_score, "y_score"), "y_score")
-    task = Sweeps(y_true, y_score, labels, pos_label, sample_weight, thresholds)
+    task = Sweeps(y_true, y_score, labels, pos_label, sample_weight, thresholds, RULES[rule])
     return averaged(measure.given(zero_division, rule=rule), task, average)
 
 

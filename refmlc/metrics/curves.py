@@ -11,9 +11,11 @@ from refmlc.core.rounding import Given, Number, Value, Values
 from refmlc.core.undefined import undefined
 from refmlc.metrics.shared.columns import Column, argmax, argmin, filled
 from refmlc.metrics.shared.frames import COST_HELP, read_cost
+from refmlc.metrics.shared.grids import on_grid, read_grid
 from refmlc.metrics.shared.measure import Measure, metric, recorded
+from refmlc.metrics.shared.ordered import by_truth, corners
 from refmlc.metrics.shared.scored import read_binary_scores
-from refmlc.metrics.shared.sweep import Sweep, read_grid, sweep
+from refmlc.metrics.shared.sweep import Sweep, sweep
 
 Thresholds = list[PlainNumber]
 Curve = tuple[Column, Column, Thresholds]
@@ -67,11 +69,11 @@ class _Points(NamedTuple):
         zero_division: Scalar | None = None,
     ) -> Sequence[Values]:
         substitute = measure.given(zero_division).zero_division
-        points = sweep(*read_binary_scores(y_true, y_score, pos_label, sample_weight))
+        data = read_binary_scores(y_true, y_score, pos_label, sample_weight)
         if (grid := read_grid(thresholds)) is not None:
-            points = points.at(grid)
-        elif self.from_infinity:
-            points = points.from_infinity()
+            points, _ = on_grid(data, grid)
+        else:
+            points = sweep(*data).from_infinity() if self.from_infinity else sweep(*data)
         first, second, cuts = cast("Curve", measure.result(points))
         return _filled(first, points, substitute), _filled(second, points, substitute), Given(cuts)
 
@@ -160,7 +162,8 @@ def _on_every_threshold(
     sample_weight: Data | None = None,
 ) -> Value:
     measure = measure.given(**read_criterion(criterion, cost_fp, cost_fn))
-    points = sweep(*read_binary_scores(y_true, y_score, pos_label, sample_weight))
+    # Within a run of one class, neither cost nor F1 is better than at both of its ends.
+    points = corners(*by_truth(*read_binary_scores(y_true, y_score, pos_label, sample_weight)))
     if criterion == "f1" and not points.positives:
         cause = "no threshold has a best F1: y_true has no positives"
         raise UndefinedError(cause, "Use criterion='cost'")

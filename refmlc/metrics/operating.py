@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import partial
-from itertools import repeat
+from itertools import count, repeat
 from operator import ge
 from typing import Generic, NamedTuple, cast
 
@@ -13,6 +13,7 @@ from refmlc.core.inputs import (
     Label,
     PlainNumber,
     Scalar,
+    picker,
     read_callable,
     read_choice,
     read_data,
@@ -24,6 +25,7 @@ from refmlc.core.rounding import Each, Exact, Given, Number, rational
 from refmlc.metrics import rates
 from refmlc.metrics.curves import CURVE_HELP, Thresholds
 from refmlc.metrics.shared.columns import Column, argmax, defined_places, reaches
+from refmlc.metrics.shared.grids import on_grid, read_grid
 from refmlc.metrics.shared.measure import Measure, Symbols, measure_of, metric, recorded
 from refmlc.metrics.shared.passed import (
     AnyMetric,
@@ -35,7 +37,7 @@ from refmlc.metrics.shared.passed import (
     with_zero_division,
 )
 from refmlc.metrics.shared.scored import read_binary_scores
-from refmlc.metrics.shared.sweep import Sweep, read_grid, sweep
+from refmlc.metrics.shared.sweep import Sweep, sweep
 
 Result = Exact[object, object]
 
@@ -50,6 +52,15 @@ GOALS = (
     rates.markedness,
 )
 """The rates of which more is better."""
+PLAIN_RATES = (
+    *GOALS,
+    rates.false_positive_rate,
+    rates.false_negative_rate,
+    rates.false_discovery_rate,
+    rates.false_omission_rate,
+    rates.selection_rate,
+)
+"""The rates that are arithmetic on the four counts, and take no option of their own."""
 RATES = {rate.__name__: measure_of(rate) for rate in GOALS}
 ROWLESS_OPTIONS = {
     *("average", "labels", "zero_division", "beta", "adjusted"),
@@ -91,9 +102,9 @@ def _needs_only_counts(metric: AnyMetric, options: set[str]) -> bool:
 
 
 def _at_once(metric: AnyMetric, points: Sweep, options: Mapping[str, object]) -> Column | None:
-    """One of the `GOALS` at every threshold, which takes no call for each."""
+    """One of the `PLAIN_RATES` at every threshold, which takes no call for each."""
     is_plain = options.keys() <= {"sample_weight", "zero_division"}
-    if is_plain and any(metric is rate for rate in GOALS):
+    if is_plain and any(metric is rate for rate in PLAIN_RATES):
         return cast(Column, measure_of(metric).result(points))
     return None
 
@@ -115,12 +126,19 @@ def _on_each_classifier(
     options = reusable(options) | with_zero_division(metric, zero_division)
     if sample_weight is not None:
         options["sample_weight"] = sample_weight = read_data(sample_weight, "sample_weight")
-    truth, scores, weights = read_binary_scores(y_true, y_score, pos_label, sample_weight)
-    points = sweep(truth, scores, weights)
-    lowest = points.thresholds
-    if (grid := read_grid(thresholds)) is not None:
-        points, lowest = points.at(grid), points.lowest_reaching(grid)
-    place = {threshold: index for index, threshold in enumerate(points.thresholds)}
+    truth, scores, weights = data = read_binary_scores(y_true, y_score, pos_label, sample_weight)
+    if (grid := read_grid(thresholds)) is None:
+        lowest = (points := sweep(*data)).thresholds
+    else:
+        points, lowest = on_grid(data, grid)
+    place = dict(zip(points.thresholds, count()))
+    known = _at_once(metric, points, options)
+    if known is not None and known.is_defined():  # Each value is known by its place in the column.
+        symbols = Symbols(metric_of_scores_at_least=place.__getitem__, thresholds=points.thresholds)
+        places, cuts = cast("tuple[list[int], Thresholds]", measure.result(symbols))
+        pick = picker(places)
+        divisors = known.divisors and pick(known.divisors)
+        return Column(pick(known.numerators), known.scale, None, divisors), Given(cuts)
 
     def every_row(threshold: PlainNumber) -> Rows:
         predicted = bytes(map(ge, scores, repeat(lowest[place[threshold]])))
@@ -134,8 +152,6 @@ def _on_each_classifier(
         return Rows([1, 0, 1, 0], [1, 1, 0, 0], options | {"sample_weight": sizes})
 
     rows_at = four_rows if _needs_only_counts(metric, {*options} - {"sample_weight"}) else every_row
-
-    known = _at_once(metric, points, options)
 
     def metric_of_scores_at_least(threshold: PlainNumber) -> Result:
         if known is not None:
@@ -199,8 +215,8 @@ def _on_rates(
 ) -> Sequence[Real]:
     read_choice(maximize, "maximize", tuple(RATES))
     floors, grid = _read_floors(at_least), read_grid(thresholds)
-    points = sweep(*read_binary_scores(y_true, y_score, pos_label, sample_weight))
-    points = points.from_infinity() if grid is None else points.at(grid)
+    data = read_binary_scores(y_true, y_score, pos_label, sample_weight)
+    points = sweep(*data).from_infinity() if grid is None else on_grid(data, grid)[0]
     curves = {name: cast(Column, RATES[name].result(points)) for name in (maximize, *floors)}
     symbols = Symbols(
         goal=curves[maximize],

@@ -4,7 +4,17 @@ import math
 from collections.abc import Iterable
 
 from refmlc.core.errors import UndefinedError
-from refmlc.core.inputs import Data, Label, PlainNumber, Scalar, Weights, read_choice, read_whole
+from refmlc.core.inputs import (
+    Data,
+    Label,
+    PlainNumber,
+    Scalar,
+    Weights,
+    common_scale,
+    flattened,
+    read_choice,
+    read_whole,
+)
 from refmlc.core.number import Real, real
 from refmlc.core.rounding import Value
 from refmlc.metrics.shared.averaging import Averaged, list_of, mean_of, weighted_equally
@@ -78,20 +88,37 @@ def _on_margins(
     sample_weight: Data | None = None,
 ) -> Value:
     data = read_single_label_scores(y_true, y_score, labels, pos_label, sample_weight)
-    if isinstance(data, BinaryScores):  # One score f is the two scores (0, f).
-        own = [f if positive else 0.0 for positive, f in zip(data.truth, data.scores)]
-        rival = [0.0 if positive else f for positive, f in zip(data.truth, data.scores)]
-    else:
-        own, ranked = data.of_true_class(), map(sorted, data.scores.rows)
-        rival = [row[-2] if mine == row[-1] else row[-1] for mine, row in zip(own, ranked)]
-    if -math.inf in own or -math.inf in rival:
+    margins = _binary_margins(data) if isinstance(data, BinaryScores) else _class_margins(data)
+    if margins is None:
+        return real(math.inf)
+    return measure.of(Symbols(score_of_true_class=margins[0], best_other_score=margins[1]))
+
+
+# These two give None if a true class is at -inf. Any other row with -inf is given a lead of 1: an
+# infinite lead costs the same, and a row of weight 0 may cost anything.
+
+
+def _binary_margins(data: BinaryScores) -> tuple[Column, Column] | None:
+    """One score f is the two scores (0, f)."""
+    truth, scores, weights = data
+    if min(scores) == -math.inf:
+        if (1, -math.inf) in weights.counted(zip(truth, scores)):
+            return None
+        scores = [-1.0 if f == -math.inf else f for f in scores]
+    f = Column.of(scores, weights)
+    own = f * Column(truth)
+    return own, f - own
+
+
+def _class_margins(data: ClassScores) -> tuple[Column, Column] | None:
+    own, rival = data.of_true_class(), data.of_best_other_class()
+    if min(both := own + rival) == -math.inf:
         if _is_hopeless(own, rival, data.weights):
-            return real(math.inf)
-        # An infinite lead costs what a lead of 1 does, and a row of weight 0 may cost anything.
+            return None
         pairs = [(1.0, 0.0) if -math.inf in pair else pair for pair in zip(own, rival)]
-        own, rival = map(list, zip(*pairs))
-    true, best = Column.of(own, data.weights), Column.of(rival, data.weights)
-    return measure.of(Symbols(score_of_true_class=true, best_other_score=best))
+        both = flattened(zip(*pairs))
+    scaled, scale = common_scale(both)
+    return Column(scaled[: len(own)], scale, data.weights), Column(scaled[len(own) :], scale)
 
 
 def _is_hopeless(own: list[PlainNumber], rival: list[PlainNumber], weights: Weights) -> bool:

@@ -1,5 +1,6 @@
 """How sure an estimate on held-out rows is: confidence intervals, and tests of two models."""
 
+import functools
 from fractions import Fraction
 from operator import gt, lt
 from typing import Generic, Literal, NamedTuple, cast
@@ -9,6 +10,7 @@ from refmlc.core.inputs import (
     NON_NEGATIVE,
     Data,
     Label,
+    PlainNumber,
     Scalar,
     read_choice,
     read_data,
@@ -58,8 +60,12 @@ def _read_z(confidence: Scalar) -> Real:
     """The z for which a standard normal lies from −z to z with this probability."""
     if not 0 < (level := read_number(confidence, "confidence")) < 1:
         raise InputError(f"confidence is {show(level)}, but must be above 0 and below 1, like 0.95")
-    share, whole = level.as_integer_ratio()
-    return normal_quantile(Fraction(whole + share, 2 * whole))
+    return _z(level)
+
+
+@functools.lru_cache(maxsize=64)
+def _z(level: PlainNumber) -> Real:
+    return normal_quantile((1 + Fraction(level)) / 2)
 
 
 def _on_trials(

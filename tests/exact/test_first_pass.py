@@ -37,7 +37,7 @@ def test_exp_holds_the_truth_at_both_ends(radius):
 def arguments_of_log(draw):
     """Of every length, and halfway between two entries of the table."""
     for length in range(1, 300):
-        yield draw.getrandbits(length) + 1, draw.choice([0, -length, 130_000, -130_000])
+        yield draw.getrandbits(length) + 1, draw.choice([0, -length, 130_000, -(10**9)])
     for odd in range(513, 1024, 2):
         for side in -1, 1:
             yield (odd << 80) + side * draw.getrandbits(72), -89
@@ -46,4 +46,18 @@ def arguments_of_log(draw):
 def test_log_is_within_its_error():
     for n, exponent in arguments_of_log(random.Random(0)):
         truth = times_power_of_two(WIDE.ln(times_power_of_two(n, exponent)), WIDTH)
-        assert abs(Fraction(truth) - first_pass.log_of_whole(n, exponent)) < first_pass.LOG_ERROR
+        middle, error, _ = first_pass.log(n, exponent)
+        assert abs(Fraction(truth) - middle) <= error < 2**17
+
+
+def test_a_sum_of_logs_holds_the_truth():
+    draw = random.Random(1)
+    for _ in range(100):
+        terms, truth = [], 0
+        for _ in range(draw.randrange(1, 4)):
+            n, d, a, b = (draw.getrandbits(draw.choice([2, 60, 200])) + 1 for _ in range(4))
+            n, a = n * draw.choice([-1, 1]), draw.choice([a, b + a // 2**40])
+            terms.append((n, d, a, b))
+            truth += Fraction(n, d) * Fraction(WIDE.ln(WIDE.divide(a, b)))
+        middle, error, _ = first_pass.sum_of_logs(terms)
+        assert abs(truth * 2**WIDTH - middle) <= error

@@ -225,7 +225,7 @@ def test_long_products_at_their_edges():
 def test_a_bracketed_number_is_refined_as_far_as_is_needed():
     def root_of_two(bits):
         low = math.isqrt(2 << 2 * bits)
-        return Fraction(low, 1 << bits), Fraction(low + 1, 1 << bits)
+        return low, low + 1, bits
 
     root = bracketed(root_of_two)
     assert (root.rounded(), ((root + 1e-100) - sqrt(2)).rounded()) == (math.sqrt(2), 1e-100)

@@ -211,10 +211,9 @@ def log(bits: int, x: Enclosure) -> Enclosure:
 
 def _log_of_ball(x: Ball, bits: int) -> Ball:
     middle, radius, exponent = x
-    is_modest = abs(exponent + middle.bit_length()) < first_pass.MOST_LOG_BITS
-    if bits == FIRST_BITS and is_modest and middle > radius:
-        error = (radius << first_pass.WIDTH) // (middle - radius) + first_pass.LOG_ERROR
-        return first_pass.log_of_whole(middle, exponent), error, -first_pass.WIDTH
+    if bits == FIRST_BITS and middle > radius:
+        value, error, unit = first_pass.log(middle, exponent)
+        return value, error + (radius << -unit) // (middle - radius) + 1, unit
     return elementary.log(x, bits)
 
 

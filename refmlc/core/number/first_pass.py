@@ -5,10 +5,10 @@ bits. The rest of the series is so small that floats can sum it: only their + an
 of which is off by at most ε = 2⁻⁵³ of its result.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from refmlc.core.number import elementary
-from refmlc.core.number.balls import Ball
+from refmlc.core.number.balls import Ball, in_units
 
 FIRST_BITS = 88
 WIDTH = 96
@@ -18,9 +18,6 @@ MOST_WHOLE_BITS = 16
 ARGUMENT_WIDTH = WIDTH + MOST_WHOLE_BITS + 4
 """With these spare bits, a multiple of log 2 that is as large as the argument is 1/4 unit off."""
 EXP_ERROR = 1 << 14
-LOG_ERROR = 1 << 16
-MOST_LOG_BITS = 1 << 17
-"""`log_of_whole` takes a number from 2^−MOST_LOG_BITS to 2^MOST_LOG_BITS."""
 
 _UNIT = 1 / ONE
 _SPARE = ARGUMENT_WIDTH - WIDTH
@@ -59,8 +56,8 @@ def exp(x: int, radius: int) -> Ball:
     return power * (ONE + t + tail) >> WIDTH, EXP_ERROR + (radius >> _SPARE - 2), k - WIDTH
 
 
-def log_of_whole(n: int, exponent: int = 0) -> int:
-    """log(n·2^exponent) for n > 0, less than LOG_ERROR units off.
+def log(n: int, exponent: int) -> Ball:
+    """log(n·2^exponent), for n > 0.
 
     It is k·log 2 + log c + 2·atanh((y − c)/(y + c)), where n·2^exponent = 2ᵏ·y, and c is the
     multiple of 2⁻⁸ nearest to y.
@@ -70,9 +67,22 @@ def log_of_whole(n: int, exponent: int = 0) -> int:
     j = y + (ONE >> 9) >> WIDTH - 8
     c = j << WIDTH - 8
     v = (y - c << WIDTH + 1) // (y + c)  # 2·atanh(v/2) = v + v³/12 + v⁵/80 + v⁷/448 + …
-    # |v| ≤ 2⁻⁹, so the tail is under 2⁶⁶/1.5 units and 9ε off, which is 49,152 units.
-    # v⁹/2304 is under 15 units, and the table and the shifts lose under 10.
     small = v * _UNIT
     square = small * small
-    tail = small * square * (2.0**96 / 12 + square * (2.0**96 / 80 + square * (2.0**96 / 448)))
-    return ((exponent + length - 1) * _LOG_2 >> _SPARE) + _LOG[j] + v + int(tail)
+    series = 2.0**96 / 12 + square * (2.0**96 / 80 + square * (2.0**96 / 448))
+    k, tail = exponent + length - 1, int(small * square * series)
+    # The tail is 9ε off, and log 2 is off by 2 of its finer units. As |v| ≤ 2⁻⁹, v⁹/2304 is under
+    # 15 units. The table and the divisions lose under 10 more.
+    error = (abs(tail) >> 49) + (abs(k) >> _SPARE - 1) + 32
+    return (k * _LOG_2 >> _SPARE) + _LOG[j] + v + tail, error, -WIDTH
+
+
+def sum_of_logs(terms: Iterable[tuple[int, int, int, int]]) -> Ball:
+    """Σ (n/d)·log(a/b) over the terms (n, d, a, b), in which all but n are positive."""
+    middle, radius = 0, 1
+    for n, d, a, b in terms:
+        exponent = a.bit_length() - b.bit_length() - WIDTH
+        value, error, _ = log(in_units(a, b, exponent), exponent)  # The division loses 2 units.
+        middle += n * value // d
+        radius += abs(n) * (error + 2) // d + 2
+    return middle, radius, -WIDTH

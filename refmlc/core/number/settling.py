@@ -77,7 +77,8 @@ def fraction(number: Step) -> Fraction | None:
 
 
 def enclosure_at(number: Step, bits: int) -> Enclosure:
-    _recompute((number,), bits)
+    if bits > FIRST_BITS:
+        _recompute((number,), bits)
     return number.enclosure
 
 

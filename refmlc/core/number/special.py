@@ -11,14 +11,12 @@ from itertools import accumulate
 from refmlc.core.number import balls, enclosures, settling
 from refmlc.core.number.reals import Real, computed, exp, log, ratio, real, sqrt
 from refmlc.core.number.steps import Primitive
-from refmlc.core.number.sums import bracketed
+from refmlc.core.number.sums import Bounds, bracketed
 
 GUARD_BITS = 16
 FAR_TAIL = 3
 """From here on, erfc's continued fraction is short, and 1 − erf would cancel."""
 FEW_TOSSES, MOST_TOSSES_IN_A_FRACTION = 200, 1 << 17
-
-Bounds = tuple[Fraction, Fraction]
 
 
 def erfc(x: Real) -> Real:
@@ -47,7 +45,7 @@ def _series(square: Real, bits: int) -> Bounds:
         high_term = (high_term * most >> width - 1) // odd + 1
         low, high = low + low_term, high + high_term
     # Each later term is under half of the one before, so together they are under one unit.
-    return _bounds(low, high + 1, width)
+    return low, high + 1, width
 
 
 def _continued_fraction(x: Real, bits: int) -> Bounds:
@@ -60,7 +58,7 @@ def _continued_fraction(x: Real, bits: int) -> Bounds:
     low, high = least, most + (depth + 1) * half // least + 1
     for k in range(depth, 0, -1):
         low, high = least + k * half // high, most + k * half // low + 1
-    return _bounds(low, high, width)
+    return low, high, width
 
 
 def _in_units(x: Real, bits: int, width: int) -> tuple[int, int]:
@@ -68,10 +66,6 @@ def _in_units(x: Real, bits: int, width: int) -> tuple[int, int]:
     middle, radius, exponent = enclosures.as_ball(settling.enclosure_at(x, bits), width)
     low, high = (balls.in_units(middle + r, 1, -exponent - width) for r in (-radius, radius))
     return low, high + 1
-
-
-def _bounds(low: int, high: int, width: int) -> Bounds:
-    return Fraction(low, 1 << width), Fraction(high, 1 << width)
 
 
 @functools.cache
@@ -83,7 +77,7 @@ def _root_of_pi() -> Real:
             range(1, width + 2), lambda t, n: t * n // (2 * n + 1), initial=2 << width
         )
         low = sum(terms)
-        return _bounds(low, low + 2 * width + 4, width)
+        return low, low + 2 * width + 4, width
 
     return sqrt(bracketed(pi))
 
@@ -109,7 +103,8 @@ def _inverse_erfc(y: Real, bits: int) -> Bounds:
         x, last = _near(x - log(value / y) * value / slope, bits + 4 * GUARD_BITS), x
         low, high = x - x / 2**bits, x + x / 2**bits
         if low < last < high and erfc(real(low)) > y > erfc(real(high)):
-            return low, high
+            width = max(low.denominator, high.denominator).bit_length()  # Both are powers of 2.
+            return int(low * 2**width), int(high * 2**width), width
 
 
 def _near(x: Real, bits: int) -> Fraction:
@@ -154,10 +149,12 @@ def root(x: Real, degree: int) -> Real:
     >>> root(ratio(8, 27), 3).exact()
     Fraction(2, 3)
     """
-    numerator, denominator = x.exact().as_integer_ratio()
-    top, bottom = _whole_root(numerator, degree), _whole_root(denominator, degree)
-    if top**degree == numerator and bottom**degree == denominator:
-        return ratio(top, bottom)
+    numerator, denominator = x.as_ratio()
+    shared = math.gcd(numerator, denominator)
+    if (top := _whole_root(numerator // shared, degree)) ** degree * shared == numerator:
+        bottom = _whole_root(denominator // shared, degree)
+        if bottom**degree * shared == denominator:
+            return ratio(top, bottom)
     return sqrt(x) if degree == 2 else exp(log(x) / degree)
 
 

@@ -17,6 +17,9 @@ from refmlc.core.number.steps import Primitive
 Term = TypeVar("Term")
 Result = TypeVar("Result")
 
+Bounds = tuple[int, int, int]
+"""(low, high, width) stands for the numbers from low·2^−width to high·2^−width."""
+
 FEW = 32
 """Up to this many terms, plain arithmetic is as quick as a trick."""
 MOST_PRODUCT_BITS = 1 << 19
@@ -197,14 +200,11 @@ def unrecorded(compute: Callable[[], Real], steps: int) -> Real:
     return computed(Primitive(lambda bits: settling.enclosure_at(compute(), bits), steps=steps), ())
 
 
-def bracketed(bounds: Callable[[int], tuple[Fraction, Fraction]]) -> Real:
+def bracketed(bounds: Callable[[int], Bounds]) -> Real:
     """A number that `bounds(bits)` brackets from below and above, to about that many bits."""
 
     def enclose(bits: int) -> Enclosure:
-        low, high = bounds(bits)
-        _, _, exponent = balls.from_ratio(*max(-low, high).as_integer_ratio(), bits)
-        bottom = balls.in_units(*low.as_integer_ratio(), exponent)
-        top = balls.in_units(*high.as_integer_ratio(), exponent) + 1
-        return 0, 1, (bottom + top, top - bottom, exponent - 1)
+        low, high, width = bounds(bits)
+        return 0, 1, balls.trimmed(low + high, high - low or 1, -width - 1, bits)
 
     return computed(Primitive(enclose), ())

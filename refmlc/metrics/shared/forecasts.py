@@ -17,7 +17,6 @@ from refmlc.metrics.shared.scored import (
     ClassScores,
     LabelScores,
     read_scores,
-    stacked,
 )
 from refmlc.metrics.shared.targets import row_sums
 
@@ -70,7 +69,7 @@ def read_forecasts(
             f" For label sets, list their columns: labels=range({data.truth.width})"
         )
     chosen = read_label_columns(labels, data.truth.width, data.truth.names)
-    return Forecasts(stacked(list(map(data.column, chosen))))
+    return Forecasts(data.pooled(chosen))
 
 
 def _may_be_classes(data: LabelScores) -> bool:

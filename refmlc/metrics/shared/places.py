@@ -1,10 +1,8 @@
 """Each row's labels in the order of their scores. In a tie, the less relevant comes first."""
 
 import functools
-from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import compress
 from operator import neg
 
 from refmlc.core.errors import InputError
@@ -33,18 +31,15 @@ Relevance = Sequence[int]
 def in_first_places(
     truth: Iterable[Relevance], scores: Iterable[Sequence[PlainNumber]], depth: int
 ) -> list[Relevance]:
-    """Only the relevant labels need placing. From the bottom up, each takes the last free place."""
+    """The relevance in each row's first places."""
     ranked: list[Relevance] = []
     for relevance, row in zip(truth, scores):
-        ascending, width = sorted(row), len(row)
-        at_place, place = [0] * width, width
-        for score, grade in sorted(
-            zip(compress(row, relevance), map(neg, filter(None, relevance)))
-        ):
-            last_tied = width - 1 - bisect_left(ascending, score)
-            place = last_tied if last_tied < place else place - 1
-            at_place[place] = -grade
-        ranked.append(at_place[:depth])
+        by_score = dict(zip(row, relevance))
+        if len(by_score) == len(row):
+            ranked.append([*map(by_score.__getitem__, sorted(row, reverse=True)[:depth])])
+        else:
+            in_order = sorted(zip(map(neg, row), relevance))[:depth]
+            ranked.append([grade for _, grade in in_order])
     return ranked
 
 

@@ -1,13 +1,15 @@
 """The scores of the positives and of the negatives, as two samples."""
 
+import math
 from bisect import bisect_left, bisect_right
-from itertools import accumulate, compress, repeat
-from operator import add, not_
+from itertools import compress, repeat
+from operator import not_
 from typing import NamedTuple
 
-from refmlc.core.inputs import PlainNumber, Weights, picker
+from refmlc.core.inputs import PlainNumber, Weights
 from refmlc.core.number import Real, ratio
 from refmlc.metrics.shared.columns import Column
+from refmlc.metrics.shared.ordered import Ordered
 from refmlc.metrics.shared.scored import BinaryScores
 
 
@@ -31,14 +33,15 @@ def by_class(data: BinaryScores) -> tuple[Sample, Sample]:
 
 def share_beaten(ours: Sample, theirs: Sample) -> Column:
     """For each of our scores: the share of theirs that are lower, with a tie counting half."""
-    ascending = sorted(theirs.scores)
-    lower = map(bisect_left, repeat(ascending), ours.scores)
-    at_most = map(bisect_right, repeat(ascending), ours.scores)
-    if theirs.weights.scaled is not None:
-        order = sorted(range(len(ascending)), key=theirs.scores.__getitem__)
-        weight_of_first = [0, *accumulate(picker(order)(theirs.weights.scaled))].__getitem__
-        lower, at_most = map(weight_of_first, lower), map(weight_of_first, at_most)
-    return Column(list(map(add, lower, at_most)), 2 * theirs.weights.total, ours.weights)
+    others = Ordered(theirs.scores, theirs.weights.scaled)
+    ascending, weight_below = [*others.scores, math.inf], list(others.below)
+    places = map(bisect_left, repeat(ascending), ours.scores)
+    twice_beaten = [
+        weight_below[place]
+        + weight_below[bisect_right(ascending, score) if ascending[place] == score else place]
+        for place, score in zip(places, ours.scores)
+    ]
+    return Column(twice_beaten, 2 * others.total, ours.weights)
 
 
 def row_count(column: Column) -> Real:

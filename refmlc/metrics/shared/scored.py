@@ -1,8 +1,9 @@
 """The three ways in which truth comes with scores: one score, a score a class, a score a label."""
 
+import math
 from collections.abc import Iterator, Sequence
-from itertools import repeat
-from operator import eq, getitem
+from itertools import chain, count, repeat
+from operator import add, eq
 from typing import NamedTuple
 
 from refmlc.core.errors import InputError
@@ -20,6 +21,7 @@ from refmlc.core.inputs import (
     column_classes,
     flattened,
     holds_rows,
+    picker,
     positive_label,
     read_data,
     read_indicators,
@@ -52,11 +54,11 @@ class BinaryScores(NamedTuple):
 
 def stacked(columns: Sequence[BinaryScores]) -> BinaryScores:
     """Every cell of some columns as a row of one binary problem."""
-    scaled, total, scale = columns[0].weights
+    weights, width = columns[0].weights, len(columns)
     return BinaryScores(
         b"".join(column.truth for column in columns),
         flattened(column.scores for column in columns),
-        Weights(scaled and scaled * len(columns), total * len(columns), scale),
+        Weights(weights.scaled and weights.scaled * width, weights.total * width, weights.scale),
     )
 
 
@@ -72,7 +74,17 @@ class ClassScores(NamedTuple):
 
     def of_true_class(self) -> list[PlainNumber]:
         """Each row's score for its true class."""
-        return list(map(getitem, self.scores.rows, self.truth))
+        return list(picker(self._true_cells())(self.scores.cells))
+
+    def of_best_other_class(self) -> list[PlainNumber]:
+        """Each row's highest score for a class other than its true one."""
+        cells = self.scores.cells.copy()
+        for place in self._true_cells():
+            cells[place] = -math.inf
+        return list(map(max, zip(*[iter(cells)] * self.scores.width)))
+
+    def _true_cells(self) -> list[int]:
+        return list(map(add, count(0, self.scores.width), self.truth))
 
     def rows_by_class(self) -> list[list[int]]:
         """For each class, the rows that count and have it."""
@@ -119,6 +131,16 @@ class LabelScores(NamedTuple):
 
     def column(self, index: int) -> BinaryScores:
         return BinaryScores(self.truth.column(index), self.scores.column(index), self.weights)
+
+    def pooled(self, chosen: Sequence[int]) -> BinaryScores:
+        """Every cell of some columns as a row of one binary problem."""
+        truth, scores, weights = self
+        if len(chosen) < (width := truth.width):
+            return stacked(list(map(self.column, chosen)))
+        # Row by row, the cells are read in the order in which they lie in memory.
+        scaled = weights.scaled and list(chain.from_iterable(zip(*[weights.scaled] * width)))
+        repeated = Weights(scaled, weights.total * width, weights.scale)
+        return BinaryScores(truth.cells, scores.cells, repeated)
 
 
 def _name(domain: Domain) -> str:

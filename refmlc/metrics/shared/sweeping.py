@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
-from itertools import permutations, starmap
+from itertools import starmap
 from typing import cast
 
 from refmlc.core.errors import InputError
-from refmlc.core.inputs import Data, Label, PlainNumber, Scalar, Weights, read_label_columns
+from refmlc.core.inputs import Data, Label, PlainNumber, Scalar, Weights, picker, read_label_columns
 from refmlc.metrics.shared.averaging import (
     NO_ROWS,
     Average,
@@ -16,7 +16,9 @@ from refmlc.metrics.shared.averaging import (
     distinct_rows,
 )
 from refmlc.metrics.shared.counts import label_names, no_binary_reading
+from refmlc.metrics.shared.grids import coarsened, read_grid
 from refmlc.metrics.shared.measure import Body, Cause, Measure, metric
+from refmlc.metrics.shared.ordered import Ordered, by_truth, corners
 from refmlc.metrics.shared.scored import (
     BinaryScores,
     ClassScores,
@@ -25,7 +27,10 @@ from refmlc.metrics.shared.scored import (
     stacked,
 )
 from refmlc.metrics.shared.signatures import Area
-from refmlc.metrics.shared.sweep import Sweep, read_grid, sweep
+from refmlc.metrics.shared.sweep import Sweep, sweep
+
+Points = Callable[[Ordered, Ordered], Sweep]
+"""From the positives and the negatives, to those points of their sweep that a formula needs."""
 
 
 class Sweeps:
@@ -39,15 +44,18 @@ class Sweeps:
         pos_label: object,
         sample_weight: Data | None,
         thresholds: int | Data | None,
+        points: Points | None,
     ) -> None:
         self.data = read_scores(y_true, y_score, labels, pos_label, sample_weight)
-        self.labels, self.pos_label, self.grid = labels, pos_label, read_grid(thresholds)
+        self.labels, self.pos_label, grid = labels, pos_label, read_grid(thresholds)
+        self.points = points if grid is None else partial(coarsened, grid=grid)
 
     def _swept(
         self, truth: Sequence[int], scores: Sequence[PlainNumber], weights: Weights
     ) -> Sweep:
-        points = sweep(truth, scores, weights)
-        return points if self.grid is None else points.coarsened(self.grid)
+        if self.points is None:
+            return sweep(truth, scores, weights)
+        return self.points(*by_truth(truth, scores, weights))
 
     def _columns(self) -> tuple[list[Label], list[BinaryScores]]:
         data = self.data
@@ -68,7 +76,7 @@ class Sweeps:
 
     def by_label(self) -> Iterator[tuple[Label, Sweep]]:
         labels, columns = self._columns()
-        return zip(labels, starmap(sweep if self.grid is None else self._swept, columns))
+        return zip(labels, starmap(self._swept, columns))
 
     def pooled(self) -> Sweep:
         return self._swept(*stacked(self._columns()[1]))
@@ -83,31 +91,16 @@ class Sweeps:
 
     def by_pair(self, data: ClassScores, *, weighted: bool) -> Iterator[Term]:
         """Each ordered pair of classes, on the rows of those two."""
-        members = data.rows_by_class()
-        for i, j in permutations(range(len(members)), 2):
-            rows = members[i] + members[j]
-            weights = data.weights.select(rows)
-            if weight := weights.total if weighted else 1:
-                truth = [1] * len(members[i]) + [0] * len(members[j])
-                points = self._swept(truth, [data.scores.rows[row][i] for row in rows], weights)
-                pair = data.classes[i], data.classes[j]
-                yield points, weight, partial(" for label {!r} against {!r}".format, *pair)
-
-
-def _on_sweeps(
-    measure: Measure,
-    y_true: Data,
-    y_score: Data,
-    *,
-    average: Average | None = "binary",
-    thresholds: int | Data | None = None,
-    labels: Data | None = None,
-    pos_label: Label | None = None,
-    sample_weight: Data | None = None,
-    zero_division: Scalar | None = None,
-) -> Averaged:
-    task = Sweeps(y_true, y_score, labels, pos_label, sample_weight, thresholds)
-    return averaged(measure.given(zero_division), task, average)
+        pickers, scaled = list(map(picker, data.rows_by_class())), data.weights.scaled
+        weights, points = [scaled and pick(scaled) for pick in pickers], self.points or corners
+        for i, label in enumerate(data.classes):
+            scores = data.scores.column(i)
+            by_class = [Ordered(pick(scores), sizes) for pick, sizes in zip(pickers, weights)]
+            ours = by_class[i]
+            for other, theirs in zip(data.classes, by_class):
+                if theirs is not ours and (weight := ours.total + theirs.total if weighted else 1):
+                    where = partial(" for label {!r} against {!r}".format, label, other)
+                    yield points(ours, theirs), weight, where
 
 
 AREA_HELP = {
@@ -116,7 +109,26 @@ AREA_HELP = {
 }
 
 
-def area(*, undefined_when: Cause) -> Callable[[Body], Area]:
-    """Publish a formula in the columns `tp`, `fp`, `fn` and `tn`, `positives` and `negatives`."""
-    publish = metric(_on_sweeps, undefined_when=undefined_when, explain=AREA_HELP)
+def area(*, undefined_when: Cause, points: Points | None = None) -> Callable[[Body], Area]:
+    """Publish a formula in the columns `tp`, `fp`, `fn` and `tn`, `positives` and `negatives`.
+
+    The columns have an entry for each distinct score, unless `points` chooses fewer.
+    """
+
+    def on_sweeps(
+        measure: Measure,
+        y_true: Data,
+        y_score: Data,
+        *,
+        average: Average | None = "binary",
+        thresholds: int | Data | None = None,
+        labels: Data | None = None,
+        pos_label: Label | None = None,
+        sample_weight: Data | None = None,
+        zero_division: Scalar | None = None,
+    ) -> Averaged:
+        task = Sweeps(y_true, y_score, labels, pos_label, sample_weight, thresholds, points)
+        return averaged(measure.given(zero_division), task, average)
+
+    publish = metric(on_sweeps, undefined_when=undefined_when, explain=AREA_HELP)
     return cast("Callable[[Body], Area]", publish)

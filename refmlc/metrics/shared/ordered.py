@@ -1,0 +1,116 @@
+"""The sorted scores of the positives and of the negatives, and the points that an area needs.
+
+Most points of a sweep add nothing to an area: they lie on a straight line between two others, or
+recall does not move there. Leaving them out shortens every column that a formula works on.
+"""
+
+import math
+from bisect import bisect_left
+from collections.abc import Iterable, Sequence
+from itertools import accumulate, compress
+
+from refmlc.core.inputs import PlainNumber, Weights, picker
+from refmlc.metrics.shared.sweep import Sweep, with_ties_merged
+
+_LOWEST = -math.inf
+_NOT = bytes([1]) + bytes(255)
+
+
+class Ordered:
+    """The scores of the rows that count, lowest first. `below[i]` is the weight of the first i."""
+
+    __slots__ = ("below", "scores", "total")
+
+    def __init__(self, scores: Iterable[PlainNumber], weights: Iterable[int] | None) -> None:
+        self.below: Sequence[int]
+        if weights is None:
+            self.scores: Sequence[PlainNumber] = sorted(scores)
+            self.total = len(self.scores)
+            self.below = range(self.total + 1)
+        else:
+            listed, sizes = list(scores), list(weights)
+            in_order = picker(sorted(compress(range(len(sizes)), sizes), key=listed.__getitem__))
+            self.scores, self.below = in_order(listed), [0, *accumulate(in_order(sizes))]
+            self.total = self.below[-1]
+
+    def reaching(self, thresholds: Iterable[PlainNumber]) -> list[int]:
+        """For each threshold, the weight of the scores that are at least as high."""
+        return [self.total - self.below[bisect_left(self.scores, cut)] for cut in thresholds]
+
+    def weight_of_highest(self, counts: list[int]) -> list[int]:
+        """For each count, the weight of that many of the highest scores."""
+        below, total = self.below, self.total
+        return [total - below[~count] for count in counts]
+
+
+def by_truth(
+    truth: Sequence[int], scores: Sequence[PlainNumber], weights: Weights
+) -> tuple[Ordered, Ordered]:
+    """The positives and the negatives."""
+    truth, scores, weights = with_ties_merged(truth, scores, weights)
+    falsity, scaled = bytes(truth).translate(_NOT), weights.scaled
+    return (
+        Ordered(compress(scores, truth), scaled and compress(scaled, truth)),
+        Ordered(compress(scores, falsity), scaled and compress(scaled, falsity)),
+    )
+
+
+def at_thresholds(positives: Ordered, negatives: Ordered, thresholds: list[PlainNumber]) -> Sweep:
+    """The points at given thresholds."""
+    tp, fp = positives.reaching(thresholds), negatives.reaching(thresholds)
+    return Sweep(thresholds, tp, fp, positives.total, negatives.total)
+
+
+def rises(positives: Ordered, negatives: Ordered) -> Sweep:
+    """The points at which TP rises, or the last point if it never does."""
+    return corners(positives, negatives, each_rise=True, flats=not positives.total)
+
+
+def steps(positives: Ordered, negatives: Ordered) -> Sweep:
+    """The points at which TP rises, the point before each of those, and the last."""
+    return corners(positives, negatives, each_rise=True)
+
+
+def corners(
+    positives: Ordered, negatives: Ordered, each_rise: bool = False, flats: bool = True
+) -> Sweep:
+    """The points at which the ROC curve may turn: where a run of one class ends, or both tie.
+
+    `each_rise` adds the points within the runs of positives. `flats` are those that end a run of
+    negatives.
+    """
+    ours, theirs = [*positives.scores[::-1], _LOWEST], [*negatives.scores[::-1], _LOWEST]
+    thresholds, tp, fp = [], [], []
+    p = n = 0  # How many of each class the threshold has passed.
+    next_positive, next_negative = ours[0], theirs[0]
+    while True:
+        if next_negative > next_positive:
+            while next_negative > next_positive:
+                n += 1
+                next_negative = theirs[n]
+            if not flats:
+                continue
+            threshold = theirs[n - 1]
+        elif next_positive > next_negative and not each_rise:
+            while next_positive > next_negative:
+                p += 1
+                next_positive = ours[p]
+            threshold = ours[p - 1]
+        elif next_positive > _LOWEST:
+            threshold = next_positive
+            while next_positive >= threshold:
+                p += 1
+                next_positive = ours[p]
+            while next_negative >= threshold:
+                n += 1
+                next_negative = theirs[n]
+        elif p + 1 < len(ours) or (flats and n + 1 < len(theirs)):  # Scores of -inf.
+            threshold, p, n = _LOWEST, len(ours) - 1, len(theirs) - 1
+        else:
+            break
+        thresholds.append(threshold)
+        tp.append(p)
+        fp.append(n)
+    if type(positives.below) is list:
+        tp, fp = positives.weight_of_highest(tp), negatives.weight_of_highest(fp)
+    return Sweep(thresholds, tp, fp, positives.total, negatives.total)
