@@ -17,7 +17,8 @@ from refmlc.core.inputs import (
 from refmlc.core.inputs.sequences import show
 from refmlc.core.number import Real, real
 from refmlc.metrics.shared.averaging import AVERAGES, Average, Averaged, averaged, mean_of
-from refmlc.metrics.shared.columns import Column, argmax, largest_from_here_on, previous, total
+from refmlc.metrics.shared.columns import Column, previous, total
+from refmlc.metrics.shared.extremes import argmax, largest_from_here_on
 from refmlc.metrics.shared.logs import total_log
 from refmlc.metrics.shared.measure import Measure, measure_of, metric
 from refmlc.metrics.shared.ordered import corners, rises, steps

@@ -9,7 +9,8 @@ from refmlc.core.inputs import PROBABILITY, Data, Label, read_choice, read_label
 from refmlc.core.number import Real, sqrt
 from refmlc.core.rounding import Number, Value
 from refmlc.metrics.shared.bins import Strategy, binned
-from refmlc.metrics.shared.columns import Column, largest, total
+from refmlc.metrics.shared.columns import Column, total
+from refmlc.metrics.shared.extremes import largest
 from refmlc.metrics.shared.measure import Measure, metric, recorded
 from refmlc.metrics.shared.scored import COLUMN_HELP, BinaryScores, read_single_label_scores
 

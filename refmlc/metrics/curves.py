@@ -9,7 +9,8 @@ from refmlc.core.inputs import Data, Label, PlainNumber, Scalar, read_choice
 from refmlc.core.number import Real, real
 from refmlc.core.rounding import Given, Number, Value, Values
 from refmlc.core.undefined import undefined
-from refmlc.metrics.shared.columns import Column, argmax, argmin, filled
+from refmlc.metrics.shared.columns import Column, filled
+from refmlc.metrics.shared.extremes import argmax, argmin
 from refmlc.metrics.shared.frames import COST_HELP, read_cost
 from refmlc.metrics.shared.grids import on_grid, read_grid
 from refmlc.metrics.shared.measure import Measure, metric, recorded

@@ -13,7 +13,6 @@ from refmlc.core.inputs import (
     Label,
     PlainNumber,
     Scalar,
-    picker,
     read_callable,
     read_choice,
     read_data,
@@ -24,7 +23,8 @@ from refmlc.core.number import Real, real
 from refmlc.core.rounding import Each, Exact, Given, Number, rational
 from refmlc.metrics import rates
 from refmlc.metrics.curves import CURVE_HELP, Thresholds
-from refmlc.metrics.shared.columns import Column, argmax, defined_places, reaches
+from refmlc.metrics.shared.columns import Column
+from refmlc.metrics.shared.extremes import argmax, defined_places, picked, reaches
 from refmlc.metrics.shared.grids import on_grid, read_grid
 from refmlc.metrics.shared.measure import Measure, Symbols, measure_of, metric, recorded
 from refmlc.metrics.shared.passed import (
@@ -136,9 +136,7 @@ def _on_each_classifier(
     if known is not None and known.is_defined():  # Each value is known by its place in the column.
         symbols = Symbols(metric_of_scores_at_least=place.__getitem__, thresholds=points.thresholds)
         places, cuts = cast("tuple[list[int], Thresholds]", measure.result(symbols))
-        pick = picker(places)
-        divisors = known.divisors and pick(known.divisors)
-        return Column(pick(known.numerators), known.scale, None, divisors), Given(cuts)
+        return picked(known, places), Given(cuts)
 
     def every_row(threshold: PlainNumber) -> Rows:
         predicted = bytes(map(ge, scores, repeat(lowest[place[threshold]])))

@@ -27,7 +27,8 @@ from refmlc.core.inputs.sequences import is_collection
 from refmlc.core.number import Real, real
 from refmlc.core.rounding import Each, Value, Values
 from refmlc.metrics.curves import CHOICE_HELP, Criterion, Thresholds, best_threshold, read_criterion
-from refmlc.metrics.shared.columns import Column, argmin, mean
+from refmlc.metrics.shared.columns import Column, mean
+from refmlc.metrics.shared.extremes import argmin
 from refmlc.metrics.shared.measure import Measure, Symbols, measure_of, metric
 from refmlc.metrics.shared.scored import MOST_LABEL_SCORES, read_label_scores
 from refmlc.metrics.shared.sweep import Sweep, sweep

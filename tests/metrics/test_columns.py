@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from refmlc.core.number import real
-from refmlc.metrics.shared import columns
+from refmlc.metrics.shared import columns, extremes
 from refmlc.metrics.shared.columns import Column
 from tests.drawing import rows_of
 
@@ -42,9 +42,9 @@ def test_primitives_agree_with_fractions(column):
     assert columns.total(column).exact() == sum(entries) == 3 * columns.mean(column).exact()
     assert columns.previous(column, first=1).exact() == [1, *entries[:-1]]
     assert columns.maximum(1, column).exact() == [max(1, x) for x in entries]
-    assert columns.largest_from_here_on(column).exact() == [max(entries[i:]) for i in range(3)]
-    assert columns.argmax(column) == entries.index(max(entries))
-    assert columns.argmin(column) == entries.index(min(entries))
+    assert extremes.largest_from_here_on(column).exact() == [max(entries[i:]) for i in range(3)]
+    assert extremes.argmax(column) == entries.index(max(entries))
+    assert extremes.argmin(column) == entries.index(min(entries))
 
 
 def test_a_division_by_zero_is_not_lost_in_later_steps():

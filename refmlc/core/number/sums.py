@@ -5,7 +5,7 @@ import math
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
-from itertools import repeat
+from itertools import compress, repeat
 from operator import add, floordiv, itemgetter, lshift, mul
 from typing import TypeVar, cast
 
@@ -123,11 +123,20 @@ def sum_over(values: Sequence[Real], term: Callable[[Real], Real]) -> Real:
     return dot(map(term, means), map(len, equals.values()))
 
 
-def sum_of_ratios(numerators: Sequence[int], denominators: Sequence[int]) -> Real:
-    """Σ numeratorᵢ / denominatorᵢ, with every denominator positive."""
+def sum_of_ratios(numerators: Sequence[int], denominators: Sequence[int], over: int = 1) -> Real:
+    """Σ numeratorᵢ / denominatorᵢ, divided by `over`. No denominator is negative."""
     if len(numerators) <= FEW:
-        common = math.lcm(*denominators)
-        return ratio(sum(map(mul, numerators, map(floordiv, repeat(common), denominators))), common)
+        top, bottom = 0, 1
+        for n, d in zip(numerators, denominators):
+            if n or not d:
+                top, bottom = (top + n, d) if d == bottom else (top * d + n * bottom, bottom * d)
+        return ratio(top, bottom * over)
+    if 0 in denominators:
+        raise ZeroDivisionError("division by zero")
+    if 0 in numerators:
+        return sum_of_ratios(
+            [*filter(None, numerators)], [*compress(denominators, numerators)], over
+        )
 
     def enclose(bits: int) -> Enclosure:
         # The common denominator can have a digit a term, so the sum is bracketed in fixed point.
@@ -137,7 +146,7 @@ def sum_of_ratios(numerators: Sequence[int], denominators: Sequence[int]) -> Rea
     def fraction() -> Fraction:
         return by_halves(add, list(map(Fraction, numerators, denominators)))
 
-    return computed(Primitive(enclose, fraction), ()) if any(numerators) else real(0)
+    return computed(Primitive(enclose, fraction), ()) / over
 
 
 def log_of_product(numerators: Sequence[int], denominator: int) -> Real:

@@ -12,17 +12,33 @@ import math
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from functools import reduce
-from itertools import accumulate, compress, repeat
+from itertools import repeat
 from operator import add, ge, gt, le, lt, mul, sub, truediv
 from typing import NoReturn
 
 from refmlc.core import number
-from refmlc.core.inputs import Labels, PlainNumber, Weights, common_scale, picker
+from refmlc.core.inputs import Labels, PlainNumber, Weights, common_scale
 from refmlc.core.number import Real, by_halves, ratio, sum_of_ratios
 from refmlc.core.number.enclosures import nearest
 from refmlc.core.rounding import Each, Value, Values
 
 Constant = int | float | Fraction | Real
+
+
+def _entry_by_entry(
+    operation: Callable[[int, int], int],
+) -> Callable[["Column", "Operand"], "Column"]:
+    """An operation on the numerators, once both sides have the same denominators."""
+
+    def method(x: "Column", y: "Operand") -> "Column":
+        if type(y) is Column and x.scale == y.scale and x.divisors == y.divisors:
+            entries = [*map(operation, x.numerators, y.numerators)]
+            return Column(entries, x.scale, x.weights or y.weights, x.divisors)
+        left, right, scale, divisors = x._aligned(y)
+        weights = x.weights or (y.weights if isinstance(y, Column) else None)
+        return Column([*map(operation, left, right)], scale, weights, divisors)
+
+    return method
 
 
 class Column:
@@ -78,49 +94,53 @@ class Column:
     def exact(self) -> list[Fraction]:
         return list(map(Fraction, self.numerators, self.denominators()))
 
-    def _combined(self, operation: Callable[[int, int], int], other: "Operand") -> "Column":
-        """An operation on the numerators, once both sides have the same denominators."""
-        if type(other) is Column and other.scale == self.scale and other.divisors == self.divisors:
-            entries = [*map(operation, self.numerators, other.numerators)]
-            return Column(entries, self.scale, self.weights or other.weights, self.divisors)
+    def _aligned(
+        self, other: "Operand"
+    ) -> tuple[Iterable[int], Iterable[int], int, Sequence[int] | None]:
+        """The numerators of both sides over the same denominators, and the parts of those."""
+        left: Iterable[int] = self.numerators
         right: Iterable[int]
-        if isinstance(other, Column):
-            scale, weights = math.lcm(self.scale, other.scale), self.weights or other.weights
-            right, divisors = _times(other.numerators, scale // other.scale), other.divisors
+        if type(other) is int and self.scale:
+            right, scale, divisors = repeat(other * self.scale), self.scale, None
+        elif isinstance(other, Column):
+            scale, divisors = math.lcm(self.scale, other.scale), other.divisors
+            left = _times(left, scale // self.scale)
+            right = _times(other.numerators, scale // other.scale)
         else:
             numerator, denominator = _as_ratio(other)
-            scale, weights = math.lcm(self.scale, denominator), self.weights
-            right, divisors = repeat(numerator * (scale // denominator)), None
-        left = _times(self.numerators, scale // self.scale)
+            scale, divisors = math.lcm(self.scale, denominator), None
+            left, right = (
+                _times(left, scale // self.scale),
+                repeat(numerator * scale // denominator),
+            )
         if divisors != self.divisors:
             left = left if divisors is None else map(mul, left, divisors)
             right = right if self.divisors is None else map(mul, right, self.divisors)
             divisors = _product(self.divisors, divisors)
-        return Column(list(map(operation, left, right)), scale, weights, divisors)
+        return left, right, scale, divisors
 
-    def __add__(self, other: "Operand") -> "Column":
-        return self._combined(add, other)
+    __add__ = _entry_by_entry(add)
+    __sub__ = _entry_by_entry(sub)
 
     def __radd__(self, other: Constant) -> "Column":
         return self if other == 0 else self + other  # `sum` starts from 0.
 
-    def __sub__(self, other: "Operand") -> "Column":
-        return self._combined(sub, other)
-
     def __rsub__(self, other: Constant) -> "Column":
-        return self._combined(lambda entry, constant: constant - entry, other)
+        entries, constants, scale, divisors = self._aligned(other)
+        return Column([*map(sub, constants, entries)], scale, self.weights, divisors)
 
     def __mul__(self, other: "Operand") -> "Column":
-        if isinstance(other, Column):
-            return Column(
-                [*map(mul, self.numerators, other.numerators)],
-                self.scale * other.scale,
-                self.weights or other.weights,
-                other.divisors
-                if self.divisors is None
-                else _product(self.divisors, other.divisors),
-            )
-        return self._scaled(*_as_ratio(other))
+        if type(other) is int:
+            products = [*map(mul, self.numerators, repeat(other))]
+            return Column(products, self.scale, self.weights, self.divisors)
+        if not isinstance(other, Column):
+            return self._scaled(*_as_ratio(other))
+        return Column(
+            [*map(mul, self.numerators, other.numerators)],
+            self.scale * other.scale,
+            self.weights or other.weights,
+            other.divisors if self.divisors is None else _product(self.divisors, other.divisors),
+        )
 
     __rmul__ = __mul__
 
@@ -138,8 +158,8 @@ class Column:
             right = list(map(mul, right, map(bool, other.divisors)))  # Undefined stays so.
         if min(right) < 0:
             left, right = left * Column([-1 if x < 0 else 1 for x in right]), list(map(abs, right))
-        weights = self.weights or other.weights
-        return Column(left.numerators, left.scale, weights, _product(left.divisors, right))
+        divisors = right if left.divisors is None else _product(left.divisors, right)
+        return Column(left.numerators, left.scale, self.weights or other.weights, divisors)
 
     def __rtruediv__(self, other: Constant) -> "Column":
         numerator, denominator = _as_ratio(other)
@@ -162,7 +182,7 @@ class Column:
             bound, denominator = _as_ratio(other)
             if denominator == 1:
                 return Column([*map(holds, self.numerators, repeat(bound))], 1, self.weights)
-        marks = _defined(self._combined(holds, other))
+        marks = defined(_entry_by_entry(holds)(self, other))
         return Column(marks.numerators, 1, marks.weights)
 
     def __lt__(self, other: "Operand") -> "Column":
@@ -195,20 +215,17 @@ def _product(first: Sequence[int] | None, second: Sequence[int] | None) -> Seque
     return list(map(mul, first, second))
 
 
-def _defined(column: Column) -> Column:
+def defined(column: Column) -> Column:
+    """The column, unless some entry divides by 0."""
     if not column.is_defined():
         raise ZeroDivisionError
     return column
 
 
-def _sum(column: Column, numerators: Iterable[int], count: int) -> Real:
+def _sum(column: Column, numerators: Sequence[int], count: int) -> Real:
     if (divisors := column.divisors) is None:
         return ratio(sum(numerators), column.scale * count)
-    if 0 in divisors:
-        raise ZeroDivisionError
-    terms = [*numerators]
-    ratios = sum_of_ratios([*filter(None, terms)], [*compress(divisors, terms)])
-    return ratios / (column.scale * count)
+    return sum_of_ratios(numerators, divisors, over=column.scale * count)
 
 
 def total(column: Column) -> Real:
@@ -224,11 +241,11 @@ def product(column: Column) -> Real:
 def mean(column: Column) -> Real:
     """The mean of the entries, by the weights of their rows."""
     numerators, weights = column.numerators, column.weights
-    if weights is not None and weights.scaled is not None:
-        return _sum(column, weights.times(numerators), weights.total)
+    if weights is None:
+        return _sum(column, numerators, len(numerators))
     if column.divisors is None:
-        return ratio(sum(numerators), column.scale * len(numerators))
-    return _sum(column, numerators, len(numerators))
+        return ratio(weights.sum(numerators), column.scale * weights.total)
+    return _sum(column, [*weights.times(numerators)], weights.total)
 
 
 def weighted_mean(values: Sequence[Real], weights: Sequence[int]) -> Real:
@@ -236,7 +253,7 @@ def weighted_mean(values: Sequence[Real], weights: Sequence[int]) -> Real:
     numerators, denominators, inexact = zip(*[value.enclosure for value in values])
     if any(inexact) or 0 in denominators:
         return number.dot(values, weights) / sum(weights)
-    return sum_of_ratios([*map(mul, numerators, weights)], denominators) / sum(weights)
+    return sum_of_ratios([*map(mul, numerators, weights)], denominators, over=sum(weights))
 
 
 def mean_by_group(column: Column, groups: Labels) -> list[Real]:
@@ -264,54 +281,6 @@ def previous(column: Column, *, first: int) -> Column:
 
 def maximum(floor: Constant, column: Column) -> Column:
     """max(floor, entry) for each entry."""
-    return column._combined(lambda entry, least: entry if entry > least else least, floor)
-
-
-def _better(column: Column) -> Callable[[int, int], int]:
-    """Of two places, that of the larger entry, or else the first."""
-    tops, bottoms = column.numerators, list(_defined(column).denominators())
-    return lambda i, j: j if tops[j] * bottoms[i] > tops[i] * bottoms[j] else i
-
-
-def largest_from_here_on(column: Column) -> Column:
-    """For each entry, the largest of it and all that follow."""
-    places = list(accumulate(reversed(range(len(column))), _better(column)))[::-1]
-    divisors = None if column.divisors is None else [column.divisors[i] for i in places]
-    return Column([column.numerators[i] for i in places], column.scale, column.weights, divisors)
-
-
-def defined_places(column: Column) -> set[int]:
-    """The places of the entries that do not divide by 0."""
-    return set(compress(range(len(column)), column.denominators()))
-
-
-def reaches(column: Column, floor: PlainNumber) -> set[int]:
-    """The places of the entries that are at least a floor. 9/10 reaches the float 0.9."""
-    entries = enumerate(zip(column.numerators, column.denominators()))
-    if floor == nearest(*floor.as_integer_ratio()):
-        return {place for place, (top, bottom) in entries if bottom and top / bottom >= floor}
-    return {place for place, (top, bottom) in entries if bottom and top >= floor * bottom}
-
-
-def argmax(column: Column, among: set[int] | None = None) -> int:
-    """The place of the first of the largest entries. Among no places, it is undefined."""
-    if among is not None:
-        if not (places := sorted(among)):
-            raise ZeroDivisionError
-        pick = picker(places)
-        divisors = column.divisors and pick(column.divisors)
-        return places[argmax(Column(pick(column.numerators), column.scale, None, divisors))]
-    if _defined(column).divisors is None:
-        return column.numerators.index(max(column.numerators))
-    return reduce(_better(column), range(len(column)))
-
-
-def argmin(column: Column) -> int:
-    """The place of the first of the smallest entries."""
-    if _defined(column).divisors is None:
-        return column.numerators.index(min(column.numerators))
-    return argmax(column * -1)
-
-
-def largest(column: Column) -> Real:
-    return column[argmax(column)]
+    entries, floors, scale, divisors = column._aligned(floor)
+    larger = [entry if entry > least else least for entry, least in zip(entries, floors)]
+    return Column(larger, scale, column.weights, divisors)

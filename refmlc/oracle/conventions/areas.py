@@ -7,7 +7,8 @@ from itertools import pairwise
 import refmlc
 from refmlc.core.number import Real, real
 from refmlc.metrics.areas import NO_POSITIVES
-from refmlc.metrics.shared.columns import Column, largest_from_here_on, previous, total
+from refmlc.metrics.shared.columns import Column, previous, total
+from refmlc.metrics.shared.extremes import largest_from_here_on
 from refmlc.metrics.shared.sweeping import area
 from refmlc.oracle.conventions.grids import even_grids
 from refmlc.oracle.reference import Setting

@@ -10,7 +10,8 @@ import refmlc
 from refmlc.core.errors import InputError, UndefinedError
 from refmlc.core.number import Real, sqrt
 from refmlc.core.number.special import normal_quantile
-from refmlc.metrics.shared.columns import Column, argmin
+from refmlc.metrics.shared.columns import Column
+from refmlc.metrics.shared.extremes import argmin
 from refmlc.metrics.shared.sweeping import area
 from refmlc.oracle.conventions.variations import (
     Exact,
