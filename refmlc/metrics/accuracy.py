@@ -126,7 +126,7 @@ def _with_cost_matrix(
 ) -> Value:
     table = ClassTable(y_true, y_pred, sample_weight, labels)
     costs, classes = read_cost_matrix(cost_matrix, table.classes, labels, table.true.order)
-    cells = table.by_position(classes)
+    cells = table.cells(classes)
     cost = Column.of([costs[j][k] for j, k in cells])
     return measure.of(Symbols(cost=cost, confusion=Column(list(cells.values()))))
 

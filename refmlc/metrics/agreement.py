@@ -4,14 +4,14 @@ import math
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from itertools import accumulate
-from operator import mul
+from operator import add, mul
 from typing import Generic, Literal, NamedTuple, cast
 
 from refmlc.core.inputs import Data, Label, Scalar, read_choice
 from refmlc.core.number import Real, ratio, real, sqrt
 from refmlc.core.rounding import NAN, Number, Value
 from refmlc.core.undefined import undefined
-from refmlc.metrics.shared.counts import ClassTable, margins
+from refmlc.metrics.shared.counts import ClassTable
 from refmlc.metrics.shared.measure import Measure, Outcome, Symbols, metric, recorded
 from refmlc.metrics.shared.signatures import Agreement, Typed
 from refmlc.metrics.shared.together import TOGETHER_HELP, Diagonal, on_diagonal
@@ -41,26 +41,39 @@ def matthews_correlation(correct: Real, true: list[int], predicted: list[int]) -
     return covariance / sqrt((N**2 - dot(true, true)) * (N**2 - dot(predicted, predicted)))
 
 
-class Distance(NamedTuple):
-    """How far apart the classes at places j and k are: 1, |j − k| or (j − k)², by `power`."""
-
-    power: int
+class Distance:
+    """How far apart the classes at places j and k are. This one is 1 wherever they differ."""
 
     def __call__(self, j: int, k: int) -> int:
-        return int(abs(j - k) ** self.power * (j != k))
+        return 0 if j == k else 1
 
     def over_all_pairs(self, true: list[int], predicted: list[int]) -> int:
         """Σⱼ Σₖ distance(j, k)·trueⱼ·predictedₖ, in K steps and not K²."""
-        N = sum(true)
-        if self.power == 0:
-            return N**2 - dot(true, predicted)
-        if self.power == 1:  # |j − k| counts the cuts between neighbours that part j from k.
-            cuts = zip(accumulate(true), accumulate(predicted))
-            return sum(left * (N - other) + other * (N - left) for left, other in cuts)
-        places = range(len(true))  # (j − k)² = j² + k² − 2·j·k
-        squares = [place**2 for place in places]
-        spread = N * (dot(squares, true) + dot(squares, predicted))
-        return spread - 2 * dot(places, true) * dot(places, predicted)
+        return sum(true) ** 2 - dot(true, predicted)
+
+
+class LinearDistance(Distance):
+    def __call__(self, j: int, k: int) -> int:
+        return abs(j - k)
+
+    def over_all_pairs(self, true: list[int], predicted: list[int]) -> int:
+        """|j − k| counts the cuts between neighbours that part j from k."""
+        N, cuts = sum(true), zip(accumulate(true), accumulate(predicted))
+        return sum(left * (N - other) + other * (N - left) for left, other in cuts)
+
+
+class QuadraticDistance(Distance):
+    def __call__(self, j: int, k: int) -> int:
+        return (j - k) * (j - k)
+
+    def over_all_pairs(self, true: list[int], predicted: list[int]) -> int:
+        """(j − k)² = j² + k² − 2·j·k."""
+        places = range(len(true))
+        squares = dot(map(mul, places, places), map(add, true, predicted))
+        return sum(true) * squares - 2 * dot(places, true) * dot(places, predicted)
+
+
+DISTANCES = {None: Distance(), "linear": LinearDistance(), "quadratic": QuadraticDistance()}
 
 
 def _on_ordered_classes(
@@ -73,13 +86,14 @@ def _on_ordered_classes(
     sample_weight: Data | None = None,
     zero_division: Scalar | None = None,
 ) -> Value:
-    kinds = None, "linear", "quadratic"
-    distance = Distance(kinds.index(read_choice(weights, "weights", kinds)))
+    distance = DISTANCES[read_choice(weights, "weights", (*DISTANCES,))]
     table = ClassTable(y_true, y_pred, sample_weight, labels)
     categories = table.true.scale() if weights and labels is None else None
     order = categories or table.order
-    confusion = table.by_position(order)
-    true, predicted = (list(margin.values()) for margin in margins(confusion, range(len(order))))
+    confusion, true, predicted = table.cells(order), [0] * len(order), [0] * len(order)
+    for (j, k), weight in confusion.items():
+        true[j] += weight
+        predicted[k] += weight
     evidence = Symbols(confusion=confusion, true=true, predicted=predicted, distance=distance)
     return measure.given(zero_division).of(evidence)
 

@@ -151,10 +151,7 @@ def _square(table: ClassTable) -> list[list[int]]:
             f"there are {K:,} labels, and a confusion matrix takes {MOST_MATRIX_CLASSES:,};"
             " choose some with labels=, or use label_counts"
         )
-    C = [[0] * K for _ in range(K)]
-    for (j, k), weight in table.by_position(table.order).items():
-        C[j][k] = weight
-    return C
+    return table.matrix(table.order)
 
 
 class _Quotients(NamedTuple):

@@ -4,10 +4,10 @@ import math
 
 from refmlc.core.inputs import NON_NEGATIVE, Data, Label, Scalar, read_number
 from refmlc.core.number import Real, real
-from refmlc.metrics.shared.averaging import Average, Averaged, averaged
+from refmlc.metrics.shared.averaging import Average, Averaged
 from refmlc.metrics.shared.counts import count
 from refmlc.metrics.shared.measure import Measure, metric
-from refmlc.metrics.shared.rating import rate
+from refmlc.metrics.shared.rating import averaged_rate, rate
 from refmlc.metrics.shared.signatures import BetaRate, Typed
 
 NO_POSITIVES = "y_true has no positives"
@@ -205,7 +205,7 @@ def _with_beta(
     importance = read_number(beta, "beta", NON_NEGATIVE)
     measure = measure if importance else measure._replace(cause=NONE_SELECTED)
     table = count(y_true, y_pred, sample_weight, labels, pos_label)
-    return averaged(measure.given(zero_division, beta=real(importance)), table, average)
+    return averaged_rate(measure.given(zero_division, beta=real(importance)), table, average)
 
 
 @Typed[BetaRate]()

@@ -11,9 +11,10 @@ from refmlc.core.rounding import Each, Exact, NotFinite, Number, Record, rounded
 from refmlc.core.undefined import ADVICE
 from refmlc.metrics.confusion import Amounts
 from refmlc.metrics.rates import f1_score, precision, recall
-from refmlc.metrics.shared.averaging import Average, Averaged, averaged
+from refmlc.metrics.shared.averaging import Average, Averaged
 from refmlc.metrics.shared.counts import CellTable, ClassTable, count
 from refmlc.metrics.shared.measure import measure_of, place
+from refmlc.metrics.shared.rating import averaged_rate
 
 MOST_NOTES = 10
 
@@ -95,7 +96,7 @@ def classification_report(
     rates = [measure_of(rate).given(zero_division) for rate in (precision, recall, f1_score)]
     by_label = table.by_label()
     rows = [[_cell(rate.of, four, place("label", k)) for rate in rates] for k, four in by_label]
-    rows += [[_cell(averaged, rate, table, how) for rate in rates] for how in _averages(table)]
+    rows += [[_cell(averaged_rate, rate, table, how) for rate in rates] for how in _averages(table)]
     supports = [four.tp + four.fn for _, four in by_label]
     return _report([k for k, _ in by_label], rows, supports, table.weights.scale)
 

@@ -1,7 +1,7 @@
 """Large arrays are read as bytes. Whatever their layout, the result is that of their lists."""
 
 import random
-from collections import Counter
+from operator import ne
 
 import pytest
 
@@ -62,7 +62,14 @@ def test_labels_of_every_width_byte_order_and_stride(dtype):
 
 @pytest.mark.parametrize(
     ("common", "rare"),
-    [(0, 256), (255, -1), (1, 2**32 + 1), (0, -(2**63)), (32.0, 33.0), (2.0**53, 2.0**53 + 2)],
+    [
+        (0, 256),
+        (255, -1),
+        (1, 2**32 + 1),
+        (0, -(2**63)),
+        (2.0**20, 2.0**20 + 1),
+        (2.0**53, 2.0**53 + 2),
+    ],
 )
 @pytest.mark.parametrize("place", [0, 1, ROWS - 1])
 def test_one_label_that_shares_a_byte_with_the_rest_is_not_lost(common, rare, place):
@@ -72,7 +79,7 @@ def test_one_label_that_shares_a_byte_with_the_rest_is_not_lost(common, rare, pl
 
 
 def test_large_labels_and_all_256_bytes():
-    for listed in (drawn([2020, 2021, -(2**40) + 7]), list(range(-128, 128))):
+    for listed in (drawn([2020, 2021, -(2**40) + 7]), 2 * list(range(-128, 128))):
         assert_read_as_its_list(np.array(listed), listed, packed=True)
 
 
@@ -143,21 +150,63 @@ def test_tensors_with_and_without_an_array():
     assert_read_as_its_list(torch.tensor(listed, dtype=torch.bfloat16), listed, packed=False)
 
 
-@pytest.mark.parametrize("classes", [1, 2, 3, 17, 40, 256])
-@pytest.mark.parametrize("weighted", [False, True])
-def test_counts_from_bytes_are_the_counts_of_the_rows(classes, weighted):
-    true, predicted = (
-        [*range(classes), *drawn(range(classes))],
-        drawn(range(1, classes + 1), 1, ROWS + classes),
-    )
-    copies = drawn(range(3), 2, len(true)) if weighted else [1] * len(true)
-    weights = inputs.read_weights(copies if weighted else None, len(true))
-    pairs = Counter(pair for pair, n in zip(zip(true, predicted), copies) for _ in range(n))
-    for hold in (np.array, list, iter):
-        one, other = inputs.read_label_pair(np.array(true), hold(predicted))
-        assert weights.tally_pairs(one, other) == pairs
-        assert list(one.differences(other)) == [t != p for t, p in zip(true, predicted)]
-        assert list(other.marks(1)) == [label == 1 for label in predicted]
+@pytest.mark.parametrize("dtype", ["<f4", ">f4", "<f8", ">f8"])
+def test_whole_floats_up_to_127_get_a_byte_each(dtype):
+    listed = 3 * [float(label) for label in range(-1, 128)]
+    assert_read_as_its_list(np.array(listed, dtype), listed, packed=True)
+
+
+@pytest.mark.parametrize("dtype", ["<i2", ">u2", "<i4", ">i8", "<u8"])
+@pytest.mark.parametrize(
+    "alphabet", [range(1000), [1, 257, 513, 514], range(0, 32_000, 7), [256, 512]]
+)
+def test_class_numbers_of_two_bytes(dtype, alphabet, monkeypatch):
+    monkeypatch.setattr(arrays, "LEAST_TWO_BYTES", ROWS)
+    listed, other = drawn(alphabet), drawn(alphabet, 1)
+    array = np.array(listed[::-1], dtype)[::-1]
+    assert arrays.two_bytes(array)
+    assert_read_as_its_list(array, listed, packed=False)
+    for held in (np.array(other), other):
+        differences = inputs.read_labels(array, "y").differences(inputs.read_labels(held, "y"))
+        assert list(differences) == list(map(ne, listed, other))
+
+
+@pytest.mark.parametrize(("dtype", "rare"), [("i2", -1), (">i4", -256), ("i8", 2**16), ("f8", 7)])
+def test_one_class_number_past_two_bytes_is_not_lost(dtype, rare, monkeypatch):
+    monkeypatch.setattr(arrays, "LEAST_TWO_BYTES", ROWS)
+    array = np.array([*range(ROWS), rare], dtype)
+    assert_read_as_its_list(array, array.tolist(), packed=False)
+
+
+def outcome(read, *arguments):
+    try:
+        return repr(read(*arguments))
+    except refmlc.InputError as error:
+        return str(error)
+
+
+@pytest.mark.parametrize("dtype", ["?", "u1", ">i4", "f2", ">f4", "f8"])
+@pytest.mark.parametrize("domain", [inputs.PROBABILITY, inputs.SCORE, inputs.NON_NEGATIVE])
+def test_numbers_are_read_and_refused_as_their_lists_are(dtype, domain):
+    def rows(values):
+        return inputs.read_matrix(values, "X", domain).rows
+
+    for rare in [1, -1, 2] + [-0.0, np.nan, np.inf, -np.inf] * ("f" in dtype):
+        common = [0, 0.25, 1] if "f" in dtype else [0, 1]
+        array = np.array([*drawn(common, count=ROWS - 1), rare]).astype(dtype)
+        for view in (array, array[::-50]):
+            listed = outcome(inputs.read_numbers, view.tolist(), "x", domain)
+            assert outcome(inputs.read_numbers, view, "x", domain) == listed
+            matrix = view.reshape(3, -1).T
+            assert outcome(rows, matrix) == outcome(rows, matrix.tolist())
+
+
+def test_a_long_table_keeps_the_ints_that_a_float_would_round():
+    for library in map(pytest.importorskip, ("pandas", "polars")):
+        for first in (2**53 + 1, 0.25):
+            table = library.DataFrame({"a": [first] * ROWS, "b": [0.5] * ROWS})
+            matrix = inputs.read_matrix(table, "X")
+            assert (matrix.rows, matrix.names) == ([[first, 0.5]] * ROWS, ("a", "b"))
 
 
 @pytest.mark.parametrize("dtype", ["?", "i1", ">i4", "i8", "f2", "f4", "f8"])

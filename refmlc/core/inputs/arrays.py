@@ -1,33 +1,52 @@
-"""Large arrays of few distinct numbers, read as one byte a cell, with no Python object for each."""
+"""Large arrays of few distinct numbers, read as a byte or two a cell, with no object for each."""
 
 import math
 import sys
 from collections.abc import Sequence
+from functools import reduce
 from operator import xor
-from typing import NamedTuple, Protocol, Self, cast
+from typing import NamedTuple, cast
 
-from refmlc.core.inputs.containers import attribute, call, shape_of
+from refmlc.core.inputs.containers import (
+    MOST_ROWS,
+    Array,
+    array_of_numbers,
+    attribute,
+    call,
+    shape_of,
+)
 
-LEAST_PACKED, LEAST_PACKED_LIST = 200, 500
+LEAST_PACKED, LEAST_PACKED_LIST = 300, 500
 """With fewer cells than this, an array or a list is quicker to read item by item."""
+LEAST_TWO_BYTES = 5_000
 MOST_PACKED = 100_000_000
+MOST_HIGH_BYTES = 8
+"""With more than this, a set finds the distinct numbers sooner than a pass for each does."""
 BLOCK_CELLS = 16_000
 """Arrays are copied in blocks that stay in the processor's cache."""
 
-_EXPONENT_HASH = bytes(byte % 7 for byte in range(256))
-_BINARY_DIGITS = [(b"0" * 2**bit + b"1" * 2**bit) * (128 >> bit) for bit in range(8)]
+Hash = dict[int, bytes]
+"""Some of a number's bytes, by significance, each with a table to translate it. They are XORed."""
+
+_BYTES = range(256)
+_AS_IT_IS = bytes(_BYTES)
 
 
-class _Array(Protocol):
-    size: int
+def _table(entries: dict[int, int]) -> bytes:
+    return bytes.maketrans(bytes(entries), bytes(entries.values()))
 
-    def __len__(self) -> int: ...
 
-    def __getitem__(self, rows: slice, /) -> Self: ...
-
-    def tobytes(self) -> bytes: ...
-
-    def item(self, index: int, /) -> float: ...
+# A hash is proved on each array, so these only decide what is read quickly. They tell apart the
+# whole floats from -1 to 127, whose unused low bits make room for the exponent.
+_FLOAT_HASHES: dict[int, Hash] = {
+    2: {1: bytes(byte % 61 for byte in _BYTES), 0: _AS_IT_IS},
+    4: {3: _table({0x3F: 64, 0x40: 16, 0x41: 4, 0x42: 1, 0xBF: 2}), 2: _AS_IT_IS},
+    8: {
+        7: _table({0: 2, 0x3F: 1, 0x40: 0, 0xBF: 255}),
+        6: bytes((16 + byte % 16 << byte // 16) // 8 % 256 for byte in _BYTES),
+        5: _table({0x40: 2, 0x80: 1, 0xC0: 3}),
+    },
+}
 
 
 class Packed(NamedTuple):
@@ -39,7 +58,7 @@ class Packed(NamedTuple):
     def codes(self, numbers: Sequence[object]) -> bytes:
         """The position of each cell's number in a list that holds them all."""
         positions = bytes(map(numbers.index, self.numbers.values()))
-        return self.keys.translate(bytes.maketrans(bytes(self.numbers), positions))
+        return _translated(self.keys, bytes.maketrans(bytes(self.numbers), positions))
 
 
 def pack(values: object, dimensions: int) -> Packed | None:
@@ -49,17 +68,13 @@ def pack(values: object, dimensions: int) -> Packed | None:
         return None
     if dimensions == 2 and hasattr(type(values), "tocoo"):
         return _pack_sparse(values, *shape)
-    # A masked array would hand over the numbers under its mask.
-    if "numpy" not in sys.modules or hasattr(type(values), "filled"):
+    if (array := array_of_numbers(values)) is None:
         return None
-    try:
-        array = call(values, "__array__")
-    except (AttributeError, TypeError, ValueError, RuntimeError):  # As a tensor with a gradient.
-        return None
-    layout = str(attribute(array, "dtype", "str"))
-    if layout[1] not in "biuf" or layout[1:] == "f1" or shape_of(array) != shape:
-        return None
-    return _pack_dense(cast(_Array, array), layout)
+    if array.dtype.kind != "f":
+        return _pack_dense(array, {0: _AS_IT_IS})
+    # The top byte alone tells 0, 1 and -1 apart.
+    top_byte = {array.itemsize - 1: _AS_IT_IS}
+    return _pack_dense(array, top_byte) or _pack_dense(array, _FLOAT_HASHES[array.itemsize])
 
 
 def pack_list(items: Sequence[object]) -> Packed | None:
@@ -72,21 +87,24 @@ def pack_list(items: Sequence[object]) -> Packed | None:
     return Packed(keys, {key: numbers[keys.index(key)] for key in _distinct(keys)})
 
 
-def _pack_dense(array: _Array, layout: str) -> Packed | None:
-    """Hash each cell to a byte, then prove that no two numbers share one by rebuilding the array.
+def byte_places(array: Array) -> range:
+    """Where each byte of a number is stored, from the least significant to the most."""
+    places = range(array.itemsize)
+    return places[::-1] if array.dtype.str[0] == ">" else places
 
-    `layout` is NumPy's: the byte order, the kind of number and its size, as in "<f8".
-    """
-    size = int(layout[2:])
-    places = range(size) if layout[0] != ">" else range(size)[::-1]  # Least significant first.
+
+def _pack_dense(array: Array, tables: Hash) -> Packed | None:
+    """Hash each cell to a byte, and prove that no two numbers share one by rebuilding the array."""
+    size, places, height = array.itemsize, byte_places(array), array.shape[0]
     hashed: list[bytes] = []
     stored: dict[int, bytes] = {}
     numbers: dict[int, float] = {}
-    step = BLOCK_CELLS * len(array) // array.size + 1
-    for start in range(0, len(array), step):
+    step = BLOCK_CELLS * height // array.size + 1
+    for start in range(0, height, step):
         block = array[start : start + step]
         raw = block.tobytes()
-        hashed.append(keys := _hash(raw, places, floats=layout[1] == "f"))
+        keys = _xor([_translated(raw[places[at] :: size], table) for at, table in tables.items()])
+        hashed.append(keys)
         for key in _distinct(keys.translate(None, bytes(stored))):
             first = keys.index(key)
             stored[key], numbers[key] = raw[first * size : (first + 1) * size], block.item(first)
@@ -95,28 +113,34 @@ def _pack_dense(array: _Array, layout: str) -> Packed | None:
     return Packed(b"".join(hashed), numbers)
 
 
-def _hash(raw: bytes, places: range, floats: bool) -> bytes:
-    """An integer's lowest byte; or a mix of a float's top two, in which small whole ones differ."""
-    size = len(places)
-    if not floats:
-        return raw[places[0] :: size]
-    second, top = raw[places[-2] :: size], raw[places[-1] :: size].translate(_EXPONENT_HASH)
-    return (int.from_bytes(second) ^ int.from_bytes(top)).to_bytes(len(top))
+def _translated(cells: bytes, table: bytes) -> bytes:
+    return cells if table == _AS_IT_IS else cells.translate(table)
+
+
+def _xor(layers: Sequence[bytes]) -> bytes:
+    if len(layers) == 1:
+        return layers[0]
+    return reduce(xor, map(int.from_bytes, layers)).to_bytes(len(layers[0]))
 
 
 def _distinct(keys: bytes) -> bytes:
     found = b""
     while keys:
-        found += bytes({*keys[:: len(keys) // 64 + 1]})
+        # The more kinds that a sample has shown, the larger the next one.
+        sample = keys[:: len(keys) // (32 + 32 * len(found)) + 1]
+        found += bytes({*sample})
         keys = keys.translate(None, found)
     return found
 
 
 def _rebuild(keys: bytes, stored: dict[int, bytes], size: int) -> bytearray:
     raw = bytearray(len(keys) * size)
-    for place, parts in enumerate(zip(*stored.values())):
+    layers: dict[bytes, bytes] = {}
+    for place, parts in enumerate(map(bytes, zip(*stored.values()))):
         if any(parts):
-            raw[place::size] = keys.translate(bytes.maketrans(bytes(stored), bytes(parts)))
+            if parts not in layers:  # The bytes that extend a sign are all alike.
+                layers[parts] = _translated(keys, bytes.maketrans(bytes(stored), parts))
+            raw[place::size] = layers[parts]
     return raw
 
 
@@ -137,11 +161,43 @@ def _pack_sparse(matrix: object, height: int, width: int) -> Packed | None:
     return Packed(bytes(keys), {key: number for number, key in key.items() if key in keys})
 
 
-def row_sets(codes: bytes, count: int) -> list[int]:
-    """For each code below `count`, an integer with a bit set for each row that has it."""
-    sets = [(1 << len(codes)) - 1]
-    for digits in _BINARY_DIGITS[: (count - 1).bit_length()]:
-        on = int(codes.translate(digits), 2)
-        having = [rows & on for rows in sets]
-        sets = [*map(xor, sets, having), *having]
-    return sets[:count]
+class TwoBytes(NamedTuple):
+    """Whole numbers below 65,536, as the low byte and the high byte of each."""
+
+    low: bytes
+    high: bytes
+
+    def numbers(self) -> memoryview:
+        both, first = bytearray(2 * len(self.low)), int(sys.byteorder == "big")
+        both[first::2], both[1 - first :: 2] = self
+        return memoryview(both).cast("H")
+
+    def distinct(self) -> list[int]:
+        """The numbers that occur, sorted."""
+        highs = _distinct(self.high)
+        if len(highs) > MOST_HIGH_BYTES:
+            return sorted({*self.numbers()})
+        low, found = int.from_bytes(self.low), []
+        for high in highs:
+            # Each row with another high byte takes the low byte of a row that has this one.
+            filler = self.low[self.high.index(high)]
+            kept = self.high.translate(bytes(high) + b"\xff" + bytes(255 - high))
+            filled = kept.translate(bytes([filler]).ljust(256, b"\0"))
+            lows = low & int.from_bytes(kept) | int.from_bytes(filled)
+            found += [high << 8 | byte for byte in _distinct(lows.to_bytes(len(kept)))]
+        return sorted(found)
+
+
+def two_bytes(values: object) -> TwoBytes | None:
+    """A long array of whole numbers from 0 to 65,535; or None."""
+    shape = shape_of(values)
+    if len(shape) != 1 or not LEAST_TWO_BYTES <= shape[0] <= MOST_ROWS:
+        return None
+    array = array_of_numbers(values)
+    if array is None or array.dtype.kind not in "iu" or (size := array.itemsize) == 1:
+        return None
+    raw, (low, high, *_) = array.tobytes(), byte_places(array)
+    parts, rebuilt = TwoBytes(raw[low::size], raw[high::size]), bytearray(len(raw))
+    rebuilt[low::size], rebuilt[high::size] = parts
+    is_negative = array.dtype.str[1:] == "i2" and not parts.high.isascii()
+    return parts if rebuilt == raw and not is_negative else None

@@ -1,8 +1,9 @@
 """The arrays, tensors and tables of any library, as plain lists. No such library is imported."""
 
 import math
+import sys
 from collections.abc import Callable, Iterable, Sized
-from typing import cast
+from typing import Protocol, Self, TypeGuard, cast
 
 from refmlc.core.errors import InputError
 
@@ -10,6 +11,38 @@ MOST_ROWS = 10_000_000
 MOST_VALUES = 51_000_000
 ROW_COST = 4
 """A row takes about as much memory as this many more values do."""
+
+_NUMBER_TYPES = {"b1", "i1", "i2", "i4", "i8", "u1", "u2", "u4", "u8", "f2", "f4", "f8"}
+
+
+class _ItemType(Protocol):
+    kind: str
+    str: str
+    """The byte order, the kind of item and its size, as in "<f8"."""
+
+
+class Array(Protocol):
+    """What is used of a NumPy array."""
+
+    size: int
+    itemsize: int
+    shape: tuple[int, ...]
+    dtype: _ItemType
+
+    def __getitem__(self, rows: slice, /) -> Self: ...
+
+    def ravel(self) -> Self: ...
+
+    def tobytes(self) -> bytes: ...
+
+    def tolist(self) -> list[object]: ...
+
+    def item(self, index: int, /) -> float: ...
+
+
+def is_array(value: object) -> TypeGuard[Array]:
+    """Whether this is a NumPy array, and not a subclass that may have a mask or names."""
+    return type(value).__name__ == "ndarray"
 
 
 def attribute(value: object, *path: str) -> object:
@@ -26,19 +59,33 @@ def call(value: object, method: str, *arguments: object) -> object:
 
 def shape_of(values: object) -> tuple[int, ...]:
     """The shape of an array or a table; for anything else, ()."""
+    if type(values) is list:
+        return ()
     shape = getattr(values, "shape", None)
     if isinstance(shape, tuple):
         return tuple(shape)
     return (len(cast(Sized, values)),) if hasattr(type(values), "to_pylist") else ()  # pyarrow
 
 
-def holds_floats(values: object) -> bool:
-    """Whether this is a flat NumPy array or tensor whose items are sure to be read as floats."""
-    return (
-        type(values).__name__ in ("ndarray", "Tensor")
-        and len(shape_of(values)) == 1
-        and str(attribute(values, "dtype")).endswith(("float16", "float32", "float64"))
-    )
+def array_of_numbers(values: object) -> Array | None:
+    """The NumPy array behind an array, a tensor or a table, if it holds bools, ints or floats."""
+    if not is_array(values):
+        # A masked array would hand over the numbers under its mask.
+        if "numpy" not in sys.modules or hasattr(type(values), "filled"):
+            return None
+        shape = shape_of(values)
+        try:
+            values = call(values, "__array__")
+        except (AttributeError, TypeError, ValueError, RuntimeError):  # As a tensor with gradients.
+            return None
+        if not is_array(values) or values.shape != shape:
+            return None
+    return values if values.dtype.str[1:] in _NUMBER_TYPES else None
+
+
+def is_too_large(shape: tuple[int, ...]) -> bool:
+    """Whether an array would take too much memory as lists."""
+    return shape[0] > MOST_ROWS or math.prod(shape) + ROW_COST * shape[0] > MOST_VALUES
 
 
 def plain(value: object) -> object:
@@ -46,8 +93,10 @@ def plain(value: object) -> object:
     kind = type(value)
     if kind in (int, float, str, list, tuple):
         return value
+    if is_array(value) and 0 < value.size <= MOST_ROWS and value.dtype.kind not in "mM":
+        return value.tolist()
     shape = shape_of(value)
-    if shape and (shape[0] > MOST_ROWS or math.prod(shape) + ROW_COST * shape[0] > MOST_VALUES):
+    if shape and is_too_large(shape):
         raise InputError(
             f"an array of shape {shape} is past the limit of {MOST_ROWS:,} rows, and of"
             f" {MOST_VALUES:,} for rows × (columns + {ROW_COST})"

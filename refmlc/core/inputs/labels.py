@@ -1,7 +1,7 @@
 """Class labels and groups."""
 
 import math
-from collections.abc import Collection, Hashable, Iterable
+from collections.abc import Collection, Hashable, Iterable, Sequence
 from contextlib import suppress
 from enum import Enum
 from itertools import repeat
@@ -11,6 +11,7 @@ from typing import cast
 
 from refmlc.core.errors import InputError
 from refmlc.core.inputs import arrays
+from refmlc.core.inputs.bitsets import bit_planes, rows_by_number
 from refmlc.core.inputs.containers import attribute
 from refmlc.core.inputs.names import category_order
 from refmlc.core.inputs.numbers import require_modest
@@ -64,6 +65,16 @@ class Labels:
     def __len__(self) -> int:
         return len(self.codes or self._values)
 
+    def each(self) -> Iterable[Label]:
+        """`values`, for one pass over them."""
+        return self._values or self.values
+
+    def row_sets(self, order: Sequence[Label]) -> list[int]:
+        """For each of these labels, the set of its rows. It needs `codes`."""
+        by_code = rows_by_number(bit_planes(self.codes), len(self.codes))
+        by_label = {self.classes[code]: rows for code, rows in by_code.items()}
+        return [by_label.get(label, 0) for label in order]
+
     def scale(self) -> list[Label] | None:
         """`order`, for a metric whose value depends on it."""
         if self.disorder:
@@ -78,16 +89,47 @@ class Labels:
         """A 1 for each row that has this label, and a 0 for each other."""
         if self.codes:
             return self.recoded(map(eq, self.classes, repeat(label)))
-        return bytes(map(eq, self._values, repeat(label)))
+        return bytes(map(eq, self.each(), repeat(label)))
 
     def differences(self, other: "Labels") -> bytes:
         """A 1 for each row where the two differ, and a 0 for each other."""
         if self.codes and other.codes and len(self.classes) < 256:
             code = {label: index for index, label in enumerate(self.classes)}
             theirs = other.recoded(code.get(label, 255) for label in other.classes)
-            gaps = int.from_bytes(self.codes) ^ int.from_bytes(theirs)
-            return gaps.to_bytes(len(theirs)).translate(b"\0".ljust(256, b"\1"))
-        return bytes(map(ne, self.values, other.values))
+            return _nonzero(int.from_bytes(self.codes) ^ int.from_bytes(theirs), len(theirs))
+        return bytes(map(ne, self.each(), other.each()))
+
+
+class ManyClasses(Labels):
+    """Labels from an array of class numbers that are too many for a byte each."""
+
+    __slots__ = ("parts",)
+
+    def __init__(self, parts: arrays.TwoBytes) -> None:
+        super().__init__([], [*parts.distinct()])
+        self.parts = parts
+
+    @property
+    def values(self) -> list[Label]:
+        self._values = self._values or [*self.parts.numbers()]
+        return self._values
+
+    def __len__(self) -> int:
+        return len(self.parts.low)
+
+    def each(self) -> Iterable[Label]:
+        return self.parts.numbers()
+
+    def differences(self, other: Labels) -> bytes:
+        if not isinstance(other, ManyClasses):
+            return super().differences(other)
+        low, high, other_low, other_high = map(int.from_bytes, (*self.parts, *other.parts))
+        return _nonzero(low ^ other_low | high ^ other_high, len(self))
+
+
+def _nonzero(cells: int, count: int) -> bytes:
+    """A 1 for each byte of a number that is not 0, and a 0 for each other."""
+    return cells.to_bytes(count).translate(b"\0".ljust(256, b"\1"))
 
 
 def read_label(value: object, name: str) -> Label:
@@ -113,6 +155,8 @@ def _is_duration(label: object) -> bool:
 
 def read_labels(values: object, name: str) -> Labels:
     """A flat list of labels of one kind."""
+    if type(values) is list and 0 < len(values) < arrays.LEAST_PACKED_LIST:
+        return _read_items(values, name)
     items: list[Label] = values if isinstance(values, list) else []
     if not items:
         packed = arrays.pack(values, 1)
@@ -121,10 +165,11 @@ def read_labels(values: object, name: str) -> Labels:
     if packed and all(map(_is_plain, packed.numbers.values())):
         classes = sorted_labels({*packed.numbers.values()}, name)
         labels = Labels(items, classes, packed.codes(classes))
+    elif not items and (parts := arrays.two_bytes(values)):
+        labels = ManyClasses(parts)
     else:
         labels = _read_items(items or read_sequence(values, name), name)
-    if type(values) is not list:
-        labels.order = category_order(values)
+    labels.order = category_order(values)
     return labels
 
 

@@ -6,7 +6,7 @@ from itertools import combinations
 from typing import cast
 
 from refmlc.core.errors import InputError
-from refmlc.core.inputs.containers import attribute, call, plain
+from refmlc.core.inputs.containers import attribute, call, is_array, plain
 from refmlc.core.inputs.sequences import Data, Part, show
 from refmlc.core.inputs.spelling import spelling, stems
 
@@ -30,7 +30,7 @@ def column_names(values: object) -> Names | None:
             None if not values or type(values[0]) in (list, int, float) else _names_in_rows(values)
         )
     # Asked of the type, since a DataFrame answers to the names of its columns too.
-    for listing in ("column_names", "columns"):
+    for listing in () if is_array(values) else ("column_names", "columns"):
         if hasattr(type(values), listing):
             return _names(attribute(values, listing))
     return cast("Names | None", attribute(values, "dtype", "names"))
@@ -60,6 +60,8 @@ def category_order(values: object) -> list[object] | None:
     """The categories of an ordered categorical from pandas, polars or pyarrow, lowest first."""
     if type(values) is Part:
         return values.order
+    if type(values) is list or is_array(values):
+        return None
     dtype = attribute(values, "dtype")
     if attribute(dtype, "ordered") is True or type(dtype).__name__ == "Enum":
         return cast("list[object]", plain(attribute(dtype, "categories")))
@@ -74,7 +76,7 @@ def category_order(values: object) -> list[object] | None:
 def require_aligned(**arguments: object) -> None:
     """Refuse arguments, matched row by row, whose pandas indexes are one index in two orders."""
     for values in arguments.values():
-        if values is not None and not isinstance(values, list):
+        if not (values is None or isinstance(values, list) or is_array(values)):
             break
     else:
         return

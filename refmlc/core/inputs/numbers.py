@@ -1,7 +1,7 @@
 """Real numbers, taken exactly as given."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from decimal import Decimal
 from fractions import Fraction
 from itertools import repeat
@@ -9,7 +9,14 @@ from operator import mul, pos
 from typing import NamedTuple, SupportsFloat, cast
 
 from refmlc.core.errors import InputError
-from refmlc.core.inputs.containers import holds_floats
+from refmlc.core.inputs.arrays import LEAST_PACKED, byte_places
+from refmlc.core.inputs.containers import (
+    array_of_numbers,
+    attribute,
+    is_array,
+    is_too_large,
+    shape_of,
+)
 from refmlc.core.inputs.names import Names, column_names
 from refmlc.core.inputs.sequences import (
     all_of_type,
@@ -53,14 +60,28 @@ NON_NEGATIVE = Domain("a finite number that is not negative", 0.0, math.inf)
 PROBABILITY = Domain("a probability, from 0 to 1 (logits are not converted)", 0.0, 1.0)
 
 
-class Matrix(NamedTuple):
+class Matrix:
     """Rows of numbers, and the same numbers in one flat list, row after row."""
 
-    rows: list[list[PlainNumber]]
-    cells: list[PlainNumber]
-    width: int
-    names: Names | None = None
-    """The names of the columns, if the data has any."""
+    __slots__ = ("_rows", "cells", "height", "names", "width")
+
+    def __init__(
+        self,
+        rows: list[list[PlainNumber]] | None,
+        cells: list[PlainNumber],
+        width: int,
+        names: Names | None = None,
+    ) -> None:
+        self._rows, self.cells = rows, cells
+        self.height, self.width = len(cells) // width, width
+        self.names = names
+        """The names of the columns, if the data has any."""
+
+    @property
+    def rows(self) -> list[list[PlainNumber]]:
+        if self._rows is None:
+            self._rows = in_rows(self.cells, self.width)
+        return self._rows
 
     def column(self, index: int) -> list[PlainNumber]:
         return self.cells[index :: self.width]
@@ -101,29 +122,57 @@ def read_numbers(
     values: object, name: str, domain: Domain = FINITE, *, allow_empty: bool = False
 ) -> list[PlainNumber]:
     """A flat list of numbers in a domain."""
+    if type(values) is not list and (numbers := _cells_of_array(values, 1, domain)):
+        return numbers
     items = read_sequence(values, name, allow_empty=allow_empty)
-    return _read_cells(values, items, domain, lambda index: f"{name}[{index}]")
+    return _read_cells(items, domain, lambda index: f"{name}[{index}]")
 
 
 def read_matrix(values: object, name: str, domain: Domain = FINITE) -> Matrix:
     """Rows of numbers in a domain, with at least one column."""
+    if type(values) is not list and (numbers := _cells_of_array(values, 2, domain)):
+        return Matrix(None, numbers, shape_of(values)[1], column_names(values))
     rows = read_rows(values, name)
     width = len(rows[0])
     if not width:
         raise InputError(f"{name} has no columns: its rows are empty")
     items = flattened(rows)
-    cells = _read_cells(
-        values, items, domain, lambda index: f"{name}[{index // width}][{index % width}]"
-    )
-    if cells is cast(object, items):
-        return Matrix(cast("list[list[PlainNumber]]", rows), cells, width, column_names(values))
-    return Matrix(in_rows(cells, width), cells, width, column_names(values))
+    cells = _read_cells(items, domain, lambda index: f"{name}[{index // width}][{index % width}]")
+    unchanged = cast("list[list[PlainNumber]]", rows) if cells is cast(object, items) else None
+    return Matrix(unchanged, cells, width, column_names(values))
+
+
+def _cells_of_array(values: object, dimensions: int, domain: Domain) -> list[PlainNumber] | None:
+    """The numbers of an array, a tensor or a table; or None, and each item must be looked at."""
+    shape = shape_of(values)
+    if len(shape) != dimensions or is_too_large(shape):
+        return None
+    is_long = math.prod(shape) >= LEAST_PACKED
+    if not is_array(values) and not (is_long and _has_one_kind_of_number(values)):
+        return None
+    if (array := array_of_numbers(values)) is None or array.dtype.kind == "b":
+        return None
+    array = array.ravel()
+    if is_long and domain.low == 0:
+        top_bytes = array.tobytes()[byte_places(array)[-1] :: array.itemsize]
+        if top_bytes.isascii():  # No sign bit is set.
+            domain = domain._replace(low=-math.inf)
+    numbers = cast("list[float]", array.tolist())
+    return cast("list[PlainNumber]", numbers) if _all_within(numbers, domain) else None
+
+
+def _has_one_kind_of_number(values: object) -> bool:
+    """A table with a column of ints would become an array of floats, which may round them."""
+    if len(shape_of(values)) == 1 or not hasattr(type(values), "columns"):
+        return True
+    types = cast("Iterable[object]", attribute(values, "dtypes"))
+    return hasattr(type(values), "dtypes") and all("float" in str(kind).lower() for kind in types)
 
 
 def _read_cells(
-    source: object, items: list[object], domain: Domain, place: Callable[[int], str]
+    items: list[object], domain: Domain, place: Callable[[int], str]
 ) -> list[PlainNumber]:
-    simple = (not isinstance(source, list) and holds_floats(source)) or all_of_type(items, float)
+    simple = all_of_type(items, float)
     if not simple:
         kinds = set(map(type, items))
         if bool in kinds and kinds <= {float, int, bool}:
@@ -153,12 +202,14 @@ def common_scale(numbers: Sequence[PlainNumber]) -> tuple[list[int], int]:
     >>> common_scale([Fraction(1, 3), 0.5, 2])
     ([2, 3, 12], 6)
     """
-    if all_of_type(numbers, int):
+    kind = type(numbers[0]) if numbers else int
+    if kind is int and all_of_type(numbers, int):
         return list(cast("Sequence[int]", numbers)), 1
-    if all_of_type(numbers, float):
+    if kind is float and all_of_type(numbers, float):
         # The float nearest to 0 has the finest last bit.
         floats = cast("Sequence[float]", numbers)
-        smallest = min(filter(None, map(abs, floats)), default=1.0)
+        if (smallest := min(floats)) <= 0:
+            smallest = min(filter(None, map(abs, floats)), default=1.0)
         shift = max(0, 53 - math.frexp(smallest)[1])
         try:
             return list(map(math.floor, map(mul, floats, repeat(2.0**shift)))), 1 << shift

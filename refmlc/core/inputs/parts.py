@@ -12,7 +12,7 @@ class Whole:
     def __init__(self, values: object, name: str) -> None:
         self.items = read_sequence(values, name)
         self.names = column_names(values)
-        self.order = None if type(values) is list else category_order(values)
+        self.order = category_order(values)
 
     def __len__(self) -> int:
         return len(self.items)

@@ -10,7 +10,7 @@ from operator import countOf, iadd, itemgetter, length_hint
 from typing import Protocol, Self, TypeVar, cast
 
 from refmlc.core.errors import InputError
-from refmlc.core.inputs.containers import MOST_ROWS, MOST_VALUES, call, plain, shape_of
+from refmlc.core.inputs.containers import MOST_ROWS, MOST_VALUES, call, is_array, plain, shape_of
 from refmlc.core.number import Real
 
 Data = Iterable[object]
@@ -52,11 +52,13 @@ def read_sequence(values: object, name: str, *, allow_empty: bool = False) -> li
     return items
 
 
-def _listed(values: object, name: str) -> list[object]:
+def _listed(held: object, name: str) -> list[object]:
     try:
-        values = plain(values)
+        values = plain(held)
     except InputError as error:
         raise InputError(f"{name} is too large: {error}") from None
+    if type(values) is list and values is not held:
+        return values
     if isinstance(values, list | tuple):
         return list(values)
     if isinstance(values, Mapping | Set):
@@ -89,7 +91,7 @@ def read_data(values: object, name: str) -> Data:
     """Data that can be read again and again. An array or a table stays as it is, names and all."""
     if type(values) is list and values:
         return values
-    if not isinstance(values, list) and any(shape_of(values)[:1]):
+    if not isinstance(values, list) and (shape := shape_of(values)) and shape[0]:
         return cast(Data, values)
     return read_sequence(values, name)
 
@@ -100,6 +102,8 @@ def holds_rows(data: Data) -> bool:
         first = data[0]
     elif len(shape_of(data)) > 1:
         return True
+    elif is_array(data) and data.dtype.kind in "biufUS":
+        return False
     else:  # To iterate over a tensor is to make a tensor of every item.
         first = call(data, "__getitem__", 0) if hasattr(type(data), "unbind") else next(iter(data))
     return type(first) is list or (

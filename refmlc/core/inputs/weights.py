@@ -1,30 +1,51 @@
 """Row weights, as integers, so that every weighted sum is exact."""
 
-import sys
+import math
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Mapping
 from itertools import compress, repeat
-from operator import mul
-from typing import NamedTuple, TypeVar
+from operator import and_, lshift, mul
+from typing import TypeVar, cast
 
 from refmlc.core.errors import InputError
-from refmlc.core.inputs.arrays import row_sets
+from refmlc.core.inputs.bitsets import bit_planes, marked_rows
 from refmlc.core.inputs.labels import Label, Labels, sorted_labels
 from refmlc.core.inputs.numbers import NON_NEGATIVE, common_scale, read_numbers
 from refmlc.core.inputs.sequences import Item, picker, require_same_length
+from refmlc.core.inputs.slicing import LEAST_SLICED, Slices, sliced
 
 Key = TypeVar("Key", bound=Hashable)
 
-MOST_INTERSECTIONS = 500
-"""With more pairs of classes than this, it is quicker to count row by row."""
+LEAST_FOR_SETS = 600
+"""With fewer rows than this, a pass over them is quicker than making sets of them."""
+SETS_IN_A_PASS, SETS_IN_A_WEIGHTED_PASS = 450, 2_000
+"""About how many sets of rows can be counted in the time of one pass over the rows."""
+LEAST_FOR_COUNTER = 50
 
 
-class Weights(NamedTuple):
+class Weights:
     """Row i weighs `scaled[i] / scale`, or 1 when `scaled` is None. The scale cancels in a rate."""
 
-    scaled: list[int] | None
-    total: int
-    scale: int = 1
+    __slots__ = ("scale", "scaled", "total")
+
+    def __init__(self, scaled: list[int] | None, total: int, scale: int = 1) -> None:
+        self.scaled, self.total, self.scale = scaled, total, scale
+
+    def prefers_sets(self, count: int) -> bool:
+        """Whether `of_set` weighs this many sets of rows sooner than one pass over the rows."""
+        return (
+            self.total >= LEAST_FOR_SETS + 3 * count
+            and count <= SETS_IN_A_PASS
+            and self.scaled is None
+        )
+
+    def of_set(self, rows: int) -> int:
+        """The weight of a set of rows, where `prefers_sets` holds."""
+        return rows.bit_count()
+
+    def all_count(self) -> bool:
+        """Whether no row has weight 0."""
+        return self.scaled is None or all(self.scaled)
 
     def each(self) -> Iterable[int]:
         """The scaled weight of each row."""
@@ -36,21 +57,24 @@ class Weights(NamedTuple):
 
     def sum(self, values: Iterable[int]) -> int:
         """Σ weightᵢ · valueᵢ."""
+        if type(values) is bytes and self.prefers_sets(1):
+            return sum(map(lshift, map(self.of_set, bit_planes(values)), range(8)))
         return sum(self.times(values))
 
     def marked(self, marks: bytes, mark: int = 1) -> int:
         """The weight of the rows that carry a mark."""
-        if self.scaled is None:
+        if not (by_sets := self.prefers_sets(1)) and self.scaled is None:
             return marks.count(mark)
-        return sum(compress(self.scaled, marks.translate(bytes(mark) + b"\1" + bytes(255 - mark))))
+        chosen = marks.translate(bytes(mark) + b"\1" + bytes(255 - mark))
+        return self.of_set(marked_rows(chosen)) if by_sets else sum(compress(self.each(), chosen))
 
     def tally(
         self, keys: Iterable[Key], where: Iterable[object] | None = None
     ) -> Mapping[Key, int]:
         """The weight of each distinct key, among the rows marked by `where`, if it is given."""
-        if self.scaled is None:
+        if self.scaled is None and self.total >= LEAST_FOR_COUNTER:
             return Counter(keys if where is None else compress(keys, where))
-        rows = zip(keys, self.scaled)
+        rows = zip(keys, repeat(1) if self.scaled is None else self.scaled)
         totals: defaultdict[Key, int] = defaultdict(int)
         for key, weight in rows if where is None else compress(rows, where):
             if weight:
@@ -72,9 +96,9 @@ class Weights(NamedTuple):
 
     def classes(self, labels: Labels) -> list[Label]:
         """The sorted labels of the rows that count."""
-        if self.scaled is None or all(self.scaled):
+        if self.all_count():
             return labels.classes
-        present = set(self.counted(labels.values))
+        present = set(self.counted(labels.each()))
         return [label for label in labels.classes if label in present]
 
     def joint_classes(self, true: Labels, predicted: Labels) -> list[Label]:
@@ -84,27 +108,6 @@ class Weights(NamedTuple):
             return [label for label in true.order if label in present]
         return sorted_labels(present, "y_true and y_pred")
 
-    def tally_pairs(self, first: Labels, second: Labels) -> Mapping[tuple[Label, Label], int]:
-        """The weight of each pair of labels that some row has."""
-        if not (first.codes and second.codes):
-            return self.tally(zip(first.values, second.values))
-        ours, theirs = first.classes, second.classes
-        if self.scaled is None and len(ours) * len(theirs) <= min(
-            MOST_INTERSECTIONS, len(first) // 3
-        ):
-            columns = list(zip(theirs, row_sets(second.codes, len(theirs))))
-            return {
-                (one, other): shared
-                for one, rows in zip(ours, row_sets(first.codes, len(ours)))
-                for other, other_rows in columns
-                if (shared := (rows & other_rows).bit_count())
-            }
-        # Each row's two codes, side by side, are one 16-bit number.
-        both, high = bytearray(2 * len(first)), int(sys.byteorder == "little")
-        both[high::2], both[1 - high :: 2] = first.codes, second.codes
-        totals = self.tally(memoryview(both).cast("H"))
-        return {(ours[key >> 8], theirs[key & 255]): weight for key, weight in totals.items()}
-
     def select(self, rows: list[int]) -> "Weights":
         """The weights of some of the rows."""
         if self.scaled is None:
@@ -113,10 +116,41 @@ class Weights(NamedTuple):
         return Weights(scaled, sum(scaled), self.scale)
 
 
+class SlicedWeights(Weights):
+    """Many weights, held as a set of rows for each binary digit. `scaled` is made if it is used."""
+
+    __slots__ = ("_slices",)
+
+    def __init__(self, slices: Slices) -> None:
+        self._slices, self.scale = slices, slices.scale
+        self.total = self.of_set(-1)
+
+    def __getattr__(self, name: str) -> list[int]:
+        if name != "scaled":
+            raise AttributeError(name)
+        numbers = cast("list[float]", self._slices.numbers())
+        scaled = numbers if self.scale == 1 else map(mul, numbers, repeat(float(self.scale)))
+        self.scaled = whole = list(map(math.floor, scaled))
+        return whole
+
+    def prefers_sets(self, count: int) -> bool:
+        return count * len(self._slices.digits) <= SETS_IN_A_WEIGHTED_PASS
+
+    def of_set(self, rows: int) -> int:
+        digits = self._slices.digits
+        counts = map(int.bit_count, map(and_, digits.values(), repeat(rows)))
+        return sum(map(lshift, counts, digits)) if rows else 0
+
+    def all_count(self) -> bool:
+        return self._slices.all_positive
+
+
 def read_weights(sample_weight: object, length: int, rows_name: str = "y_true") -> Weights:
     """The `sample_weight` option, for an argument with `length` rows."""
     if sample_weight is None:
         return Weights(None, length)
+    if length >= LEAST_SLICED and (slices := sliced(sample_weight, length)):
+        return SlicedWeights(slices)
     numbers = read_numbers(sample_weight, "sample_weight", NON_NEGATIVE)
     require_same_length(rows_name, length, "sample_weight", len(numbers))
     scaled, scale = common_scale(numbers)

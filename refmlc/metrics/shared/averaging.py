@@ -3,14 +3,14 @@
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import partial
-from typing import Literal, Protocol, TypeVar, cast
+from typing import Literal, Protocol, TypeVar
 
 from refmlc.core.inputs import Label, Weights, read_choice
-from refmlc.core.number import Real, ratio
+from refmlc.core.number import Real
 from refmlc.core.rounding import NAN, Each, Exact, Values
 from refmlc.core.undefined import undefined
-from refmlc.metrics.shared.columns import Column, mean, weighted_mean
-from refmlc.metrics.shared.measure import Body, Measure, Outcome, place
+from refmlc.metrics.shared.columns import weighted_mean
+from refmlc.metrics.shared.measure import Measure, Outcome, place
 
 Average = Literal["binary", "micro", "macro", "weighted", "samples"]
 Together = Average | Literal["multiclass"]
@@ -75,42 +75,21 @@ def weighted_by_positives(labels: Iterable[tuple[Label, Problem]]) -> Iterator[T
 
 def list_of(measure: Measure, terms: Iterable[Term]) -> Values:
     """The value of each term."""
-    values, _ = _values_and_weights(measure, terms)
-    return values if isinstance(values, Column) else Each(values)
+    return Each([measure.of(evidence, where) for evidence, _, where in terms])
 
 
 def mean_of(measure: Measure, terms: Iterable[Term]) -> Outcome:
     """Σ weight·value / Σ weight, leaving NaN out. It is NaN when nothing is left."""
-    values, weights = _values_and_weights(measure, terms)
-    if isinstance(values, Column):
-        values.weights = Weights(weights, sum(weights))
-        return mean(values)
-    if not weights:
+    values, weights, is_empty = [], [], True
+    for evidence, weight, where in terms:
+        is_empty = False
+        if type(value := measure.of(evidence, where)) is Real:
+            values.append(value)
+            weights.append(weight)
+    if is_empty:
         cause = f"the weighted average of {measure.fault}: no label occurs in y_true"
         return undefined(measure.zero_division, cause)
-    if {*map(type, values)} == {Real}:
-        return weighted_mean(cast("list[Real]", values), weights)
-    kept = [(value, weight) for value, weight in zip(values, weights) if type(value) is Real]
-    return weighted_mean(*zip(*kept)) if kept else NAN
-
-
-def _values_and_weights(
-    measure: Measure, terms: Iterable[Term]
-) -> tuple[Column | list[Outcome], list[int]]:
-    """A formula that is plain arithmetic on counts is worked out for all the terms at once."""
-    if measure.on_columns and len(terms := list(terms)) > 2:
-        records, weights, places = zip(*terms)
-        columns = cast("Body", type(records[0]))(*map(Column, zip(*records)))
-        values = cast("Column", measure.result(columns))
-        if values.is_defined():
-            return values, list(weights)
-        entries = zip(values.numerators, values.denominators(), records, places)
-        return [ratio(n, d) if d else measure.of(x, at) for n, d, x, at in entries], list(weights)
-    outcomes, sizes = [], []
-    for evidence, weight, where in terms:
-        outcomes.append(measure.of(evidence, where))
-        sizes.append(weight)
-    return outcomes, sizes
+    return weighted_mean(values, weights) if values else NAN
 
 
 def distinct_rows(

@@ -1,29 +1,30 @@
 """The one confusion count, which every metric of hard predictions is arithmetic on."""
 
-from collections.abc import Hashable, Iterable, Mapping, Sequence
-from functools import cached_property
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import compress
-from typing import NamedTuple, TypeVar
+from operator import sub
+from typing import NamedTuple
 
 from refmlc.core.errors import InputError
 from refmlc.core.inputs import (
     Data,
     Indicators,
     Label,
-    Weights,
+    picker,
     positive_label,
     read_groups,
     read_label_columns,
     read_label_order,
     require_aligned,
 )
+from refmlc.metrics.shared import tallies
 from refmlc.metrics.shared.averaging import NO_ROWS, Term, distinct_rows
+from refmlc.metrics.shared.columns import Column
+from refmlc.metrics.shared.tallies import Totals
 from refmlc.metrics.shared.targets import read_label_sets, read_labelled_rows, read_task, row_sums
 
 _CELLS = (1, 1), (0, 1), (1, 0), (0, 0)
 """The truth and the prediction of TP, FP, FN and TN."""
-
-Key = TypeVar("Key", bound=Hashable)
 
 CHOOSE_AN_AVERAGE = "choose 'micro', 'macro', 'weighted' or None, or 'samples' for multi-label rows"
 
@@ -40,7 +41,7 @@ class Counts(NamedTuple):
     def from_totals(tp: int, true: int, predicted: int, everything: int) -> "Counts":
         """From the weight of the rows that are true and predicted, true, predicted, and of all."""
         fp, fn = predicted - tp, true - tp
-        return tuple.__new__(Counts, (tp, fp, fn, everything - tp - fp - fn))  # Twice as quick.
+        return Counts(tp, fp, fn, everything - tp - fp - fn)
 
     @property
     def positives(self) -> int:
@@ -51,24 +52,53 @@ class Counts(NamedTuple):
         return self.fp + self.tn
 
 
-def _both(true: bytes, predicted: bytes) -> bytes:
-    return (int.from_bytes(true) & int.from_bytes(predicted)).to_bytes(len(true))
+class CountColumns:
+    """The `Counts` of many labels or rows at once. Each column is made when a formula asks."""
 
+    __slots__ = ("everything", "predicted", "right", "true")
 
-def _of_marks(both: bytes, true: bytes, predicted: bytes, weights: Weights) -> Counts:
-    """From a 1 for each row that is true and predicted, that is true, and that is predicted."""
-    if weights.scaled is None:
-        return Counts.from_totals(both.count(1), true.count(1), predicted.count(1), weights.total)
-    marked = weights.marked
-    return Counts.from_totals(marked(both), marked(true), marked(predicted), weights.total)
+    def __init__(self, totals: Totals, everything: int) -> None:
+        self.right, self.true, self.predicted = totals
+        self.everything = everything
 
+    def each(self) -> list[Counts]:
+        totals = zip(self.right, self.true, self.predicted)
+        return [Counts.from_totals(*three, self.everything) for three in totals]
 
-def _added(counted: Iterable[tuple[Label, Counts]]) -> Counts:
-    return Counts(*map(sum, zip(*(counts for _, counts in counted))))
+    def added(self) -> Counts:
+        everything = len(self.right) * self.everything
+        return Counts.from_totals(sum(self.right), sum(self.true), sum(self.predicted), everything)
+
+    @property
+    def tp(self) -> Column:
+        return Column(self.right)
+
+    @property
+    def fp(self) -> Column:
+        return Column([*map(sub, self.predicted, self.right)])
+
+    @property
+    def fn(self) -> Column:
+        return Column([*map(sub, self.true, self.right)])
+
+    @property
+    def tn(self) -> Column:
+        return self.negatives - self.fp
+
+    @property
+    def positives(self) -> Column:
+        return Column(self.true)
+
+    @property
+    def negatives(self) -> Column:
+        return Column([self.everything - true for true in self.true])
 
 
 class ClassTable:
-    """One label a row: the weight of each (true, predicted) pair that occurs."""
+    """One label a row: the true and the predicted classes, counted against each other."""
+
+    _of_labels: CountColumns | None = None
+    _listed: list[Label] | None = None
 
     def __init__(
         self,
@@ -79,45 +109,33 @@ class ClassTable:
         pos_label: object = None,
     ) -> None:
         true, predicted, self.weights = read_labelled_rows(y_true, y_pred, sample_weight, labels)
-        self._pairs: Mapping[tuple[Label, Label], int] = {}
         alike = sample_weight is None and not true.order and true.classes == predicted.classes
         self.classes = true.classes if alike else self.weights.joint_classes(true, predicted)
         self.true, self.predicted = true, predicted
         self.labels, self.pos_label = labels, pos_label
 
     @property
-    def pairs(self) -> Mapping[tuple[Label, Label], int]:
-        self._pairs = self._pairs or self.weights.tally_pairs(self.true, self.predicted)
-        return self._pairs
-
-    @property
     def order(self) -> list[Label]:
         """The `labels` option, which defaults to the true and predicted classes."""
-        return self.classes if self.labels is None else self._listed
+        if self.labels is None:
+            return self.classes
+        self._listed = self._listed or read_label_order(self.labels, self.classes)
+        return self._listed
 
-    @cached_property
-    def _listed(self) -> list[Label]:
-        return read_label_order(self.labels, self.classes)
+    def matrix(self, order: Sequence[Label]) -> list[list[int]]:
+        """The confusion matrix. Rows with a label outside `order` are left out."""
+        return tallies.confusion_counts(self.true, self.predicted, self.weights, order)
 
-    def by_position(self, order: Sequence[Label]) -> dict[tuple[int, int], int]:
-        """The cells of the confusion matrix that are not 0. Labels outside `order` are left out."""
-        position = {label: index for index, label in enumerate(order)}
-        return {
-            (position[true], position[predicted]): weight
-            for (true, predicted), weight in self.pairs.items()
-            if true in position and predicted in position
-        }
+    def cells(self, order: Sequence[Label]) -> Mapping[tuple[int, int], int]:
+        """The cells of that matrix that are not 0."""
+        return tallies.confusion_cells(self.true, self.predicted, self.weights, order)
 
-    def against_rest(self, order: Sequence[Label]) -> list[Counts]:
-        """Each of these classes as the positive one."""
-        C, N = self.pairs, self.weights.total
-        true, predicted = margins(C, [*self.classes, *order])
-        return [Counts.from_totals(C.get((k, k), 0), true[k], predicted[k], N) for k in order]
+    def totals(self, order: Sequence[Label]) -> Totals:
+        return tallies.class_totals(self.true, self.predicted, self.weights, order)
 
     def positive_class(self) -> Counts:
-        positive = positive_label(self.classes, self.pos_label)
-        true, predicted = self.true.marks(positive), self.predicted.marks(positive)
-        return _of_marks(_both(true, predicted), true, predicted, self.weights)
+        (tp,), (true,), (predicted,) = self.totals([positive_label(self.classes, self.pos_label)])
+        return Counts.from_totals(tp, true, predicted, self.weights.total)
 
     def binary(self) -> Counts:
         if len(self.classes) > 2:
@@ -127,72 +145,87 @@ class ClassTable:
             )
         return self.positive_class()
 
-    def by_label(self) -> list[tuple[Label, Counts]]:
-        return list(zip(self.order, self._counts))
+    def of_labels(self) -> CountColumns:
+        """Each class of `order` against the rest."""
+        if self._of_labels is None:
+            self._of_labels = CountColumns(self.totals(self.order), self.weights.total)
+        return self._of_labels
 
-    @cached_property
-    def _counts(self) -> list[Counts]:
-        return self.against_rest(self.order)
+    def by_label(self) -> list[tuple[Label, Counts]]:
+        return list(zip(self.order, self.of_labels().each()))
 
     def pooled(self) -> Counts:
-        return _added(self.by_label())
+        return self.of_labels().added()
+
+    def of_rows(self) -> tuple[CountColumns, list[int]]:
+        raise InputError(NO_ROWS)
 
     def by_row(self) -> Iterable[Term]:
         raise InputError(NO_ROWS)
 
 
-def margins(
-    C: Mapping[tuple[Key, Key], int], classes: Iterable[Key]
-) -> tuple[dict[Key, int], dict[Key, int]]:
-    """How often each class is true, and how often it is predicted."""
-    true = dict.fromkeys(classes, 0)
-    predicted = true.copy()
-    for (j, k), weight in C.items():
-        true[j] += weight
-        predicted[k] += weight
-    return true, predicted
-
-
 class CellTable:
-    """Many labels a row: where each is true, where it is predicted, and where it is both."""
+    """Many labels a row: the true and the predicted 0/1 matrices, counted against each other."""
+
+    _of_labels: CountColumns | None = None
+    _columns: list[int] | None = None
 
     def __init__(
         self, y_true: Data, y_pred: Data, sample_weight: Data | None, labels: Data | None = None
     ) -> None:
-        (true, self.weights), (predicted, _) = read_label_sets(y_true, y_pred, sample_weight)
-        self.layers = _both(true.cells, predicted.cells), true.cells, predicted.cells
-        self.matrix, self.labels = true, labels
+        (self.true, self.weights), (self.predicted, _) = read_label_sets(
+            y_true, y_pred, sample_weight
+        )
+        self.labels = labels
 
-    @cached_property
+    @property
     def columns(self) -> list[int]:
-        return read_label_columns(self.labels, self.matrix.width, self.matrix.names)
+        """The `labels` option, as positions."""
+        if self._columns is None:
+            self._columns = read_label_columns(self.labels, self.true.width, self.true.names)
+        return self._columns
+
+    @property
+    def order(self) -> list[Label]:
+        return label_names(self.true, self.columns)
 
     def binary(self) -> Counts:
-        raise no_binary_reading(self.matrix.width, "y_true and y_pred hold rows")
+        raise no_binary_reading(self.true.width, "y_true and y_pred hold rows")
+
+    def of_labels(self) -> CountColumns:
+        if self._of_labels is None:
+            totals = tallies.label_totals(self.true, self.predicted, self.weights)
+            if self.labels is not None:
+                totals = Totals._make(map(picker(self.columns), totals))
+            self._of_labels = CountColumns(totals, self.weights.total)
+        return self._of_labels
 
     def by_label(self) -> list[tuple[Label, Counts]]:
-        return list(zip(label_names(self.matrix, self.columns), self._counts))
-
-    @cached_property
-    def _counts(self) -> list[Counts]:
-        both, true, predicted = self.layers
-        columns = [slice(k, None, self.matrix.width) for k in self.columns]
-        return [_of_marks(both[k], true[k], predicted[k], self.weights) for k in columns]
+        return list(zip(self.order, self.of_labels().each()))
 
     def pooled(self) -> Counts:
-        if self.labels is None and self.weights.scaled is None:
-            return _of_marks(*self.layers, Weights(None, len(self.matrix.cells)))
-        return _added(self.by_label())
+        return self.of_labels().added()
+
+    def _row_totals(self) -> list[tuple[int, int, int]]:
+        """For each row, how many of its labels are true and predicted, true, and predicted."""
+        true, predicted = self.true.cells, self.predicted.cells
+        width, L = self.true.width, len(self.columns)
+        if width > L:
+            chosen = bytes(map({*self.columns}.__contains__, range(width))) * self.true.height
+            true, predicted = bytes(compress(true, chosen)), bytes(compress(predicted, chosen))
+        right = tallies.both(true, predicted)
+        return list(zip(row_sums(right, L), row_sums(true, L), row_sums(predicted, L)))
+
+    def of_rows(self) -> tuple[CountColumns, list[int]]:
+        """The distinct counts that rows have, and the weight of the rows that have each."""
+        rows = self.weights.tally(self._row_totals())
+        return CountColumns(Totals._make(zip(*rows)), len(self.columns)), [*rows.values()]
 
     def by_row(self) -> Iterable[Term]:
-        width, L = self.matrix.width, len(self.columns)
-        layers: Iterable[bytes] = self.layers
-        if width > L:
-            chosen = bytes(map({*self.columns}.__contains__, range(width))) * self.matrix.height
-            layers = (bytes(compress(cells, chosen)) for cells in self.layers)
-        both, true, predicted = (row_sums(cells, L) for cells in layers)
-        rows = list(zip(both, true, predicted))
-        return distinct_rows(rows, self.weights, lambda totals: Counts.from_totals(*totals, L))
+        L = len(self.columns)
+        return distinct_rows(
+            self._row_totals(), self.weights, lambda totals: Counts.from_totals(*totals, L)
+        )
 
 
 def counts_by_group(
@@ -204,7 +237,7 @@ def counts_by_group(
     positive = positive_label(weights.joint_classes(true, predicted), pos_label)
     names = read_groups(groups, len(true))
     outcomes = 2 * int.from_bytes(true.marks(positive)) + int.from_bytes(predicted.marks(positive))
-    cells = weights.tally(zip(names.values, outcomes.to_bytes(len(true))))
+    cells = weights.tally(zip(names.each(), outcomes.to_bytes(len(true))))
     return {
         group: Counts._make(cells.get((group, 2 * y + guess), 0) for y, guess in _CELLS)
         for group in weights.classes(names)

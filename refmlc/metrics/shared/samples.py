@@ -24,7 +24,8 @@ def by_class(data: BinaryScores) -> tuple[Sample, Sample]:
     """The positives and the negatives."""
 
     def sample(chosen: bytes) -> Sample:
-        scores, (scaled, _, scale) = list(compress(data.scores, chosen)), data.weights
+        scores = list(compress(data.scores, chosen))
+        scaled, scale = data.weights.scaled, data.weights.scale
         kept = scaled and list(compress(scaled, chosen))
         return Sample(scores, Weights(kept, len(scores) if kept is None else sum(kept), scale))
 
@@ -46,5 +47,5 @@ def share_beaten(ours: Sample, theirs: Sample) -> Column:
 
 def row_count(column: Column) -> Real:
     """How many rows a column stands for. One of weight 3 is three."""
-    _, total, scale = column.weights or Weights(None, len(column))
-    return ratio(total, scale)
+    weights = column.weights or Weights(None, len(column))
+    return ratio(weights.total, weights.scale)

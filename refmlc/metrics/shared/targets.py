@@ -20,6 +20,7 @@ from refmlc.core.inputs import (
     require_aligned,
 )
 from refmlc.metrics.shared.columns import Column
+from refmlc.metrics.shared.tallies import column_sums
 
 _IS_ZERO = bytes([1] + [0] * 255)
 _NARROW = 64
@@ -130,5 +131,4 @@ def equal_per_row(y_true: Targets, y_pred: Targets) -> Column:
 
 def mean_by_label(Y: LabelSets) -> Column:
     """The mean of each label over the rows."""
-    columns = map(Y.matrix.column, range(Y.matrix.width))
-    return Column(list(map(Y.weights.marked, columns)), Y.weights.total)
+    return Column(column_sums(Y.matrix.cells, Y.matrix.width, Y.weights), Y.weights.total)

@@ -1,12 +1,13 @@
 """Metrics of all K classes together, which can also take each label as two classes."""
 
+from collections.abc import Sequence
 from itertools import compress
 from typing import NamedTuple
 
 from refmlc.core.inputs import Data, Label, Scalar, read_choice, read_label_order
 from refmlc.metrics.shared.averaging import AVERAGES, Averaged, Together, averaged
 from refmlc.metrics.shared.columns import Column
-from refmlc.metrics.shared.counts import ClassTable, Counts, count, margins, no_binary_reading
+from refmlc.metrics.shared.counts import ClassTable, Counts, count, no_binary_reading
 from refmlc.metrics.shared.measure import Measure
 
 TOGETHER_HELP = {
@@ -18,9 +19,9 @@ TOGETHER_HELP = {
 class Diagonal(NamedTuple):
     """For each class: how often it is rightly predicted, how often true, how often predicted."""
 
-    right: list[int]
-    true: list[int]
-    predicted: list[int]
+    right: Sequence[int]
+    true: Sequence[int]
+    predicted: Sequence[int]
     occurring: bool = False
     """Whether only the classes that are true somewhere have a recall."""
 
@@ -57,12 +58,10 @@ def together_or_by_label(
     if average != "multiclass":
         return averaged(measure.seeing(_two_classes), table, average)
     if not isinstance(table, ClassTable):
-        raise no_binary_reading(table.matrix.width, "y_true and y_pred hold rows", average)
+        raise no_binary_reading(table.true.width, "y_true and y_pred hold rows", average)
     if labels is not None:
         read_label_order(labels, table.classes, complete=True)
-    true, predicted = margins(pairs := table.pairs, table.classes)
-    right = [pairs.get((k, k), 0) for k in table.classes]
-    return measure.of(Diagonal(right, [*true.values()], [*predicted.values()], occurring=True))
+    return measure.of(Diagonal(*table.totals(table.classes), occurring=True))
 
 
 def on_diagonal(
