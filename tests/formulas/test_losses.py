@@ -18,6 +18,8 @@ from refmlc import (
     mean_cross_entropy,
     softmax_gradient,
 )
+from tests.derivations import arithmetic
+from tests.derivations.arithmetic import nearest_float
 from tests.drawing import (
     bits,
     columns,
@@ -55,7 +57,13 @@ def score(line, x):
 @given(extended)
 def test_logistic_loss_depends_on_the_margin_alone(f):
     """It is −log σ(y·f), and a label of 0 is read as −1"""
-    assert logistic_loss(1, f) == logistic_loss(-1, -f) == logistic_loss(0, -f) == -log_sigmoid(f)
+    if math.isinf(f):
+        expected = max(0, -f)
+    else:
+        margin = Fraction(f)
+        expected = nearest_float(max(0, -margin) + arithmetic.log(1 + arithmetic.exp(-abs(margin))))
+    assert logistic_loss(1, f) == logistic_loss(-1, -f) == logistic_loss(0, -f) == expected
+    assert -log_sigmoid(f) == expected
 
 
 @given(bits, numbers, numbers)

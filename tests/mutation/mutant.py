@@ -84,7 +84,7 @@ class LiveFunctions:
 
 
 def forget_imports(mutant=None):
-    """Have the package and its tests imported again, with the mutant in its file if one is given."""
+    """Have the package and its tests imported again, with the mutant in its file, if any."""
     for name in list(sys.modules):
         if name.partition(".")[0] in ("refmlc", "tests") and "mutation" not in name:
             del sys.modules[name]
