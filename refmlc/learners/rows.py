@@ -1,10 +1,11 @@
 """The rows that a learner is given, and what a model remembers of their columns."""
 
 from array import array
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
+from fractions import Fraction
 from itertools import compress
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from refmlc.core.inputs import (
     Data,
@@ -15,6 +16,8 @@ from refmlc.core.inputs import (
 from refmlc.core.inputs.names import Names
 from refmlc.linear.features import FLOAT, Features, read_features
 from refmlc.stored import Stored
+
+Key = TypeVar("Key", bound=Hashable)
 
 
 @dataclass(frozen=True)
@@ -61,6 +64,16 @@ class Rows(NamedTuple):
         """These rows, each with a part of its weight."""
         weights = self.weights or [1.0] * self.height
         return self._replace(weights=[weight / n for weight, n in zip(weights, divisors)])
+
+    def total_weights(self, keys: Iterable[Key]) -> dict[Key, Fraction]:
+        """The weight of the rows that have each key, exactly."""
+        weights = read_weights(self.weights, self.height)
+        return {key: Fraction(total, weights.scale) for key, total in weights.tally(keys).items()}
+
+    def mean(self, counts: Iterable[int]) -> Fraction:
+        """The weighted mean of a count for each row, exactly."""
+        weights = read_weights(self.weights, self.height)
+        return Fraction(weights.sum(counts), weights.total)
 
     def written_out(self) -> "Rows":
         """These rows as one matrix, for several fits to share."""

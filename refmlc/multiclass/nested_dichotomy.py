@@ -1,6 +1,6 @@
 """Nested dichotomies: a tree of binary models, with a class at each leaf."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
@@ -12,7 +12,7 @@ from refmlc.core.inputs.sequences import show
 from refmlc.learners.draws import Draw, read_seed, shuffled
 from refmlc.learners.fitted import Fitted
 from refmlc.learners.rows import Rows
-from refmlc.learners.strategy import Training, needs_scores
+from refmlc.learners.strategy import Training, needs_scores, options_read_by
 from refmlc.learners.training import Trainer
 from refmlc.learners.trees import halved, read_tree
 from refmlc.multiclass.reduction import Reduction, classes_in, multiclass_strategy, rows_by_class
@@ -91,9 +91,8 @@ class NestedDichotomyModel(Reduction):
         return (leaf_probabilities(self._splits, positives) for positives in rows)
 
 
-@multiclass_strategy
-@needs_scores("a nested dichotomy")
-def fit_nested_dichotomy(
+def _reading_options(
+    body: Callable[[Rows, list[Label], Trainer, list[Sides]], NestedDichotomyModel],
     X: Rows,
     y: list[Label],
     learner: Trainer,
@@ -102,6 +101,15 @@ def fit_nested_dichotomy(
     tree: Data | None = None,
     seed: int = 0,
     **_: Unpack[Training],
+) -> NestedDichotomyModel:
+    return body(X, y, learner, read_splits(tree, classes_in(y), read_seed(seed)))
+
+
+@multiclass_strategy
+@needs_scores("a nested dichotomy")
+@options_read_by(_reading_options)
+def fit_nested_dichotomy(
+    X: Rows, y: list[Label], learner: Trainer, splits: list[Sides]
 ) -> NestedDichotomyModel:
     """K − 1 binary models in a tree; P(k∣x) = Π P(branch∣x) over the branches that lead to k.
 
@@ -115,7 +123,6 @@ def fit_nested_dichotomy(
     Spec: multiclass.md#fit_nested_dichotomy
     """
     classes, rows_of = classes_in(y), rows_by_class(y)
-    splits = read_splits(tree, classes, read_seed(seed))
     models = []
     for negative, positive in splits:
         rows = sorted(row for k in negative + positive for row in rows_of[classes[k]])

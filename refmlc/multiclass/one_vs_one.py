@@ -16,20 +16,46 @@ from refmlc.learners.training import Trainer
 from refmlc.multiclass.coupling import couple
 from refmlc.multiclass.reduction import Reduction, classes_in, multiclass_strategy, rows_by_class
 
+Results = Sequence[tuple[int, float]]
+"""For each pair of classes (i, j): 1 if j beat i and 0 if not, and the score in favour of j."""
 
-def standings(n_classes: int, duels: Sequence[tuple[int, float]]) -> list[tuple[int, Fraction]]:
-    """Each class's votes and summed margin, given for each pair whether j beat i, and j's score.
 
-    >>> [(votes, int(margin)) for votes, margin in standings(3, [(1, 3), (0, -1), (1, 1)])]
-    [(1, -2), (1, 2), (1, 0)]
+def votes(n_classes: int, results: Results) -> list[int]:
+    """How many of its pairs each class wins.
+
+    >>> votes(3, [(1, 3), (1, 1), (0, -1)])
+    [0, 2, 1]
     """
-    votes = [0] * n_classes
-    margins: list[list[float]] = [[] for _ in votes]
-    for (i, j), (second_won, score) in zip(combinations(range(n_classes), 2), duels):
-        votes[j if second_won else i] += 1
-        margins[i].append(-score)
-        margins[j].append(score)
-    return list(zip(votes, exact_sums(margins)))
+    pairs = combinations(range(n_classes), 2)
+    wins = [0] * n_classes
+    for (i, j), (second_won, _) in zip(pairs, results):
+        wins[j if second_won else i] += 1
+    return wins
+
+
+def margins(n_classes: int, results: Results) -> list[Fraction]:
+    """The sum of the scores in favour of each class.
+
+    >>> list(map(int, margins(3, [(1, 3), (0, -1), (1, 1)])))
+    [-2, 2, 0]
+    """
+    pairs = combinations(range(n_classes), 2)
+    in_favour: list[list[float]] = [[] for _ in range(n_classes)]
+    for (i, j), (_, score) in zip(pairs, results):
+        in_favour[i].append(-score)
+        in_favour[j].append(score)
+    return exact_sums(in_favour)
+
+
+def winner(n_classes: int, results: Results) -> int:
+    """The class with the most votes; then the largest margin; then the first."""
+    wins = votes(n_classes, results)
+    most = max(wins)
+    leaders = [k for k in range(n_classes) if wins[k] == most]
+    if len(leaders) == 1:
+        return leaders[0]
+    margin = margins(n_classes, results)
+    return max(leaders, key=lambda k: margin[k])
 
 
 @dataclass(frozen=True, repr=False)
@@ -38,21 +64,21 @@ class OneVsOneModel(Reduction):
 
     def decision_function(self, X: Data) -> list[list[float]]:
         """votes + m / (3·(|m| + 1)) for each row and class, where m is the summed margin."""
-        rows = self._standings(X)
-        return [[votes + float(m / (3 * (abs(m) + 1))) for votes, m in row] for row in rows]
+        K = len(self._classes)
+        rows = (zip(votes(K, results), margins(K, results)) for results in self._results(X))
+        return [[wins + float(m / (3 * (abs(m) + 1))) for wins, m in row] for row in rows]
 
     def predict(self, X: Data) -> list[Label]:
         """The class with the most votes; then the largest summed margin; then the first."""
-        return [self._classes[row.index(max(row))] for row in self._standings(X)]
+        return [self._classes[winner(len(self._classes), results)] for results in self._results(X)]
 
     def predict_proba(self, X: Data) -> list[list[float]]:
         """The distribution that agrees best with the pairwise probabilities."""
         rows = self._ask_each_model(Fitted.distributions, X)
         return [couple(len(self._classes), pairs) for pairs in rows]
 
-    def _standings(self, X: Data) -> Iterator[list[tuple[int, Fraction]]]:
-        rows = self._ask_each_model(Fitted.decisions_with_scores, X)
-        return (standings(len(self._classes), duels) for duels in rows)
+    def _results(self, X: Data) -> Iterator[Results]:
+        return self._ask_each_model(Fitted.decisions_with_scores, X)
 
 
 @multiclass_strategy

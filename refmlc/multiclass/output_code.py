@@ -21,14 +21,15 @@ from refmlc.learners.draws import read_seed
 from refmlc.learners.fitted import Fitted
 from refmlc.learners.rows import Rows
 from refmlc.learners.scores import bounded
-from refmlc.learners.strategy import Training
+from refmlc.learners.strategy import Training, options_read_by
 from refmlc.learners.training import Trainer
 from refmlc.linear.features import Features
 from refmlc.multiclass.code_books import CodeBook, read_code
 from refmlc.multiclass.reduction import Reduction, classes_in, multiclass_strategy
 
 Decoding = Literal["loss", "hamming", "euclidean"]
-Cost = Callable[[int, float], tuple[PlainNumber, ...]]
+Terms = tuple[PlainNumber, ...]
+Cost = Callable[[int, float], Terms]
 """The cost of a model's answer to a class with some mark, as terms that are added exactly."""
 
 MARKS = 0, 1, -1  # In this order, a mark is its own index.
@@ -57,31 +58,34 @@ COSTS: dict[Decoding, Cost] = {
 }
 
 
-def distances(book: CodeBook, answers: Sequence[float], cost: Cost) -> list[Fraction]:
+def distances(book: CodeBook, scores: Sequence[float], cost: Cost) -> list[Fraction]:
     """Σⱼ cost(Mₖⱼ, fⱼ) for each word Mₖ, exactly. A column has three costs, however many words.
 
     >>> list(map(float, distances(((1, 1, 1), (-1, 0, 1)), [1, -1, 1], hamming_cost)))
     [1.0, 1.5]
     """
-    costs, denominator = _over_one_denominator([cost(mark, f) for f in answers for mark in MARKS])
-    columns = in_rows(costs, len(MARKS))
+    costs = [[cost(mark, f) for mark in MARKS] for f in scores]
+    return sums_by_word(book, costs)  # For each word, Σⱼ costs[j][word[j]].
+
+
+def sums_by_word(book: CodeBook, costs: list[list[Terms]]) -> list[Fraction]:
+    """The exact sums, in integers over one denominator."""
+    every_cost = flattened(costs)
+    terms, denominator = common_scale(flattened(every_cost))
+    totals = list(map(sum, in_rows(terms, max(map(len, every_cost), default=1))))
+    columns = in_rows(totals, len(MARKS))
     return [Fraction(sum(map(getitem, columns, word)), denominator) for word in book]
 
 
-def _over_one_denominator(costs: list[tuple[PlainNumber, ...]]) -> tuple[list[int], int]:
-    terms, denominator = common_scale(flattened(costs))
-    return list(map(sum, in_rows(terms, max(map(len, costs), default=1)))), denominator
-
-
-def nearest(book: CodeBook, answers: Sequence[float], cost: Cost) -> int:
+def nearest(book: CodeBook, scores: Sequence[float], cost: Cost) -> int:
     """The first word at the least distance. Only a near tie needs the exact sums."""
     with suppress(OverflowError):
-        columns = [[math.fsum(cost(mark, f)) for mark in MARKS] for f in answers]
+        columns = [[math.fsum(cost(mark, f)) for mark in MARKS] for f in scores]
         rough = [math.fsum(map(getitem, columns, word)) for word in book]
         close = min(rough) * (1 + 1e-12) + 1e-300  # No cost is negative, so none cancels.
         if len(contenders := [k for k, distance in enumerate(rough) if distance <= close]) == 1:
             return contenders[0]
-    exact = distances(book, answers, cost)
+    exact = distances(book, scores, cost)
     return exact.index(min(exact))
 
 
@@ -115,8 +119,8 @@ class OutputCodeModel(Reduction):
         return self._ask_each_model(_signs if self.decoding == "hamming" else Fitted.scores, X)
 
 
-@multiclass_strategy
-def fit_output_code(
+def _reading_options(
+    body: Callable[[Rows, list[Label], Trainer, CodeBook, Decoding], OutputCodeModel],
     X: Rows,
     y: list[Label],
     learner: Trainer,
@@ -126,6 +130,16 @@ def fit_output_code(
     decoding: Decoding = "loss",
     seed: int = 0,
     **_: Unpack[Training],
+) -> OutputCodeModel:
+    if read_choice(decoding, "decoding", tuple(COSTS)) != "hamming":
+        learner.require_scores("any decoding but 'hamming'")
+    return body(X, y, learner, read_code(code, classes_in(y), read_seed(seed)), decoding)
+
+
+@multiclass_strategy
+@options_read_by(_reading_options)
+def fit_output_code(
+    X: Rows, y: list[Label], learner: Trainer, book: CodeBook, decoding: Decoding
 ) -> OutputCodeModel:
     """A binary model fⱼ for each column of a code book M; ŷ = argminₖ Σⱼ cost(Mₖⱼ, fⱼ(x)).
 
@@ -143,11 +157,7 @@ def fit_output_code(
 
     Spec: multiclass.md#fit_output_code
     """
-    if read_choice(decoding, "decoding", tuple(COSTS)) != "hamming":
-        learner.require_scores("any decoding but 'hamming'")
-    classes = classes_in(y)
-    book = read_code(code, classes, read_seed(seed))
-    models = []
+    classes, models = classes_in(y), []
     for column in zip(*book):
         mark = dict(zip(classes, column))
         rows = [row for row, label in enumerate(y) if mark[label] != 0]

@@ -48,7 +48,7 @@ class ClassifierChainModel(LabelwiseModel):
         return [cast("Sequence[Item]", by_label[label]) for label in sorted(by_label)]
 
 
-def _in_an_order(
+def _reading_options(
     body: Callable[[Rows, LabelMatrix, Trainer, Columns, Passed], ClassifierChainModel],
     X: Rows,
     Y: LabelMatrix,
@@ -66,7 +66,7 @@ def _in_an_order(
 
 
 @over_binary_models
-@options_read_by(_in_an_order)
+@options_read_by(_reading_options)
 def fit_classifier_chain(
     X: Rows, Y: LabelMatrix, learner: Trainer, order: Columns, pass_on: Passed
 ) -> ClassifierChainModel:

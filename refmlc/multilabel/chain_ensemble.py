@@ -1,6 +1,6 @@
 """Ensembles of classifier chains, which average the order away."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal, Unpack
 
@@ -9,12 +9,12 @@ from refmlc.core.inputs import Data, PlainNumber, read_choice, read_sequence, re
 from refmlc.learners.draws import Draw, read_seed, shuffled
 from refmlc.learners.fitted import Fitted, Question
 from refmlc.learners.rows import Rows
-from refmlc.learners.strategy import Training
+from refmlc.learners.strategy import Training, options_read_by
 from refmlc.learners.training import Trainer
 from refmlc.linear.features import Features
 from refmlc.multilabel.chain import ClassifierChainModel, Passed, fit_classifier_chain
 from refmlc.multilabel.ensembles import Ensemble, Opinions
-from refmlc.multilabel.label_sets import MOST_MEMBERS, LabelMatrix, Positions
+from refmlc.multilabel.label_sets import MOST_MEMBERS, Columns, LabelMatrix, Positions
 from refmlc.multilabel.strategy import over_binary_models
 
 Combination = Literal["probability", "vote"]
@@ -24,7 +24,7 @@ USUAL_CHAINS = 10
 
 def read_orders(
     orders: object, n_chains: object, Y: LabelMatrix, draw: Draw
-) -> tuple[int, Iterable[Sequence[object]]]:
+) -> tuple[int, Iterable[Columns]]:
     """How many orders there are, and those that were given, or else random ones."""
     if orders is None:
         wanted = USUAL_CHAINS if n_chains is None else n_chains
@@ -60,8 +60,10 @@ class ChainEnsembleModel(Ensemble):
             yield from enumerate(chain.answers(question, x))
 
 
-@over_binary_models
-def fit_chain_ensemble(
+def _reading_options(
+    body: Callable[
+        [Rows, LabelMatrix, Trainer, Iterable[Columns], Combination, Passed], ChainEnsembleModel
+    ],
     X: Rows,
     Y: LabelMatrix,
     learner: Trainer,
@@ -73,6 +75,23 @@ def fit_chain_ensemble(
     pass_on: Passed = "labels",
     seed: int = 0,
     **_: Unpack[Training],
+) -> ChainEnsembleModel:
+    if read_choice(combine, "combine", ("probability", "vote")) == "probability":
+        learner.require_scores("any combine but 'vote'")
+    count, every_order = read_orders(orders, n_chains, Y, read_seed(seed))
+    learner.expect(count * len(Y.labels), X.header.width + len(Y.labels), height=0)
+    return body(X, Y, learner, every_order, combine, pass_on)
+
+
+@over_binary_models
+@options_read_by(_reading_options)
+def fit_chain_ensemble(
+    X: Rows,
+    Y: LabelMatrix,
+    learner: Trainer,
+    orders: Iterable[Columns],
+    combine: Combination,
+    pass_on: Passed,
 ) -> ChainEnsembleModel:
     """M chains, ten by default; ŷₗ = 1 where their mean probability, or vote, is at least 1/2.
 
@@ -89,12 +108,7 @@ def fit_chain_ensemble(
 
     Spec: multilabel.md#fit_chain_ensemble
     """
-    if read_choice(combine, "combine", ("probability", "vote")) == "probability":
-        learner.require_scores("any combine but 'vote'")
-    count, every_order = read_orders(orders, n_chains, Y, read_seed(seed))
-    learner.expect(count * len(Y.labels), X.header.width + len(Y.labels), height=0)
     chains = [
-        fit_classifier_chain.body(X, Y, learner, order=order, pass_on=pass_on)
-        for order in every_order
+        fit_classifier_chain.body(X, Y, learner, order=order, pass_on=pass_on) for order in orders
     ]
     return ChainEnsembleModel(X.header, Y.header, chains, combine)

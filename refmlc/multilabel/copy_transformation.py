@@ -1,15 +1,15 @@
 """The copy transformation: a row is copied once for each of its labels, as a class."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Unpack
 
-from refmlc.core.inputs import Data, read_flag, read_weights
+from refmlc.core.inputs import Data, read_flag
 from refmlc.learners.fitted import Fitted, Part
 from refmlc.learners.rows import Rows
 from refmlc.learners.scores import HALF
-from refmlc.learners.strategy import Training, needs_scores
+from refmlc.learners.strategy import Training, needs_scores, options_read_by
 from refmlc.learners.training import Trainer
 from refmlc.multilabel.label_sets import LabelMatrix
 from refmlc.multilabel.strategy import MultilabelModel, over_multiclass_models
@@ -51,9 +51,8 @@ class CopyTransformationModel(MultilabelModel):
         )
 
 
-@over_multiclass_models
-@needs_scores("the copy transformation")
-def fit_copy_transformation(
+def _reading_options(
+    body: Callable[[Rows, LabelMatrix, Trainer, bool], CopyTransformationModel],
     X: Rows,
     Y: LabelMatrix,
     learner: Trainer,
@@ -61,6 +60,15 @@ def fit_copy_transformation(
     *,
     divide_weights: bool = False,
     **_: Unpack[Training],
+) -> CopyTransformationModel:
+    return body(X, Y, learner, read_flag(divide_weights, "divide_weights"))
+
+
+@over_multiclass_models
+@needs_scores("the copy transformation")
+@options_read_by(_reading_options)
+def fit_copy_transformation(
+    X: Rows, Y: LabelMatrix, learner: Trainer, divide_weights: bool
 ) -> CopyTransformationModel:
     """One multi-class model, whose classes are the labels, on a copy of a row for each label on.
 
@@ -75,10 +83,9 @@ def fit_copy_transformation(
     seen = [label for label in Y.labels if any(Y.columns[label])]
     pairs = [(row, k) for row, y in enumerate(Y.rows) for k, label in enumerate(seen) if y[label]]
     copies = X.select([row for row, _ in pairs])
-    if read_flag(divide_weights, "divide_weights"):
+    if divide_weights:
         copies = copies.divided_by([sum(Y.rows[row]) for row, _ in pairs])
     classifier = learner(copies, [k for _, k in pairs], "the copies")
     always_on = [label for label in Y.labels if all(Y.columns[label])]
-    weights = read_weights(X.weights, X.height)
-    cardinality = Fraction(weights.sum(map(sum, Y.rows)), weights.total)
+    cardinality = X.mean(sum(y) for y in Y.rows)
     return CopyTransformationModel(X.header, Y.header, classifier, seen, always_on, cardinality)

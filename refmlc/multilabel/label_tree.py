@@ -1,6 +1,6 @@
 """Probabilistic label trees: a label is on only if each group that holds it has a label on."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
@@ -11,7 +11,7 @@ from refmlc.learners.draws import Draw, read_seed, shuffled
 from refmlc.learners.fitted import Fitted, Part
 from refmlc.learners.rows import Rows
 from refmlc.learners.scores import HALF, by_row
-from refmlc.learners.strategy import Training, needs_scores
+from refmlc.learners.strategy import Training, needs_scores, options_read_by
 from refmlc.learners.training import Trainer
 from refmlc.learners.trees import Node, halved, read_tree
 from refmlc.multilabel.label_sets import Columns, LabelMatrix
@@ -63,9 +63,8 @@ class LabelTreeModel(MultilabelModel):
             yield [marginals[label] for label in sorted(marginals)]
 
 
-@over_binary_models
-@needs_scores("a label tree")
-def fit_label_tree(
+def _reading_options(
+    body: Callable[[Rows, LabelMatrix, Trainer, list[Node]], LabelTreeModel],
     X: Rows,
     Y: LabelMatrix,
     learner: Trainer,
@@ -75,6 +74,13 @@ def fit_label_tree(
     seed: int = 0,
     **_: Unpack[Training],
 ) -> LabelTreeModel:
+    return body(X, Y, learner, read_nodes(tree, Y, read_seed(seed)))
+
+
+@over_binary_models
+@needs_scores("a label tree")
+@options_read_by(_reading_options)
+def fit_label_tree(X: Rows, Y: LabelMatrix, learner: Trainer, nodes: list[Node]) -> LabelTreeModel:
     """A binary model for each node of a tree; P(yₗ = 1∣x) = Π P(node∣parent, x) down to l.
 
     tree: nested lists that have each label once, by column name or position. By default, a
@@ -87,7 +93,6 @@ def fit_label_tree(
 
     Spec: multilabel.md#fit_label_tree
     """
-    nodes = read_nodes(tree, Y, read_seed(seed))
     any_on = [bytes(map(any, Y.only(labels).rows)) for _, labels in nodes]
     models = []
     for node, (parent, labels) in enumerate(nodes):

@@ -1,18 +1,21 @@
 """ML-kNN: Bayes' rule, for each label, on how many of a row's neighbours have it."""
 
-from collections import Counter
-from collections.abc import Mapping, Sequence
+import inspect
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import update_wrapper
+from typing import Protocol
 
 from refmlc.core.errors import InputError
 from refmlc.core.inputs import NON_NEGATIVE, Data, Scalar, read_number
+from refmlc.learners.rows import Rows
 from refmlc.learners.scores import HALF, by_row
-from refmlc.multilabel.label_sets import read_examples
-from refmlc.multilabel.neighbours import Neighbourhoods
+from refmlc.multilabel.label_sets import LabelMatrix, read_examples
+from refmlc.multilabel.neighbours import Neighbourhoods, read_k
 from refmlc.multilabel.strategy import MultilabelModel
 
-Tally = Mapping[int, Fraction]
+Tally = dict[int, Fraction]
 """How many rows had each count of neighbours with the label."""
 
 
@@ -61,9 +64,40 @@ class MlKnnModel(MultilabelModel):
         return by_row(columns)
 
 
-def fit_ml_knn(
-    X: Data, Y: Data, *, k: int = 10, smoothing: Scalar = 1, sample_weight: Data | None = None
-) -> MlKnnModel:
+class MlKnnStrategy(Protocol):
+    """`fit_ml_knn`, as users call it."""
+
+    def __call__(
+        self,
+        X: Data,
+        Y: Data,
+        *,
+        k: int = 10,
+        smoothing: Scalar = 1,
+        sample_weight: Data | None = None,
+    ) -> MlKnnModel: ...
+
+
+def _reading_arguments(
+    body: Callable[[Rows, LabelMatrix, int, Fraction], MlKnnModel],
+) -> MlKnnStrategy:
+    def fit(
+        X: Data, Y: Data, *, k: int = 10, smoothing: Scalar = 1, sample_weight: Data | None = None
+    ) -> MlKnnModel:
+        if not (s := Fraction(read_number(smoothing, "smoothing", NON_NEGATIVE))):
+            raise InputError(
+                "smoothing is 0, but must be positive, or a count that no training row had is 0/0"
+            )
+        rows, labels = read_examples(X, Y, sample_weight)
+        return body(rows, labels, read_k(k, rows), s)
+
+    vars(fit)["__signature__"] = inspect.signature(fit)
+    update_wrapper(fit, body, assigned=("__module__", "__name__", "__qualname__", "__doc__"))
+    return fit
+
+
+@_reading_arguments
+def fit_ml_knn(X: Rows, Y: LabelMatrix, k: int, smoothing: Fraction) -> MlKnnModel:
     """ŷₗ = 1 where P(yₗ = 1 ∣ j of the k nearest rows have l) ≥ 1/2, by Bayes' rule.
 
     k: the number of neighbours. A training row is not its own.
@@ -76,24 +110,15 @@ def fit_ml_knn(
 
     Spec: multilabel.md#fit_ml_knn
     """
-    s = _read_smoothing(smoothing)
-    rows, labels = read_examples(X, Y, sample_weight)
-    training = Neighbourhoods.of(rows, labels, k)
-    tallies = [(Counter[int](), Counter[int]()) for _ in labels.labels]  # Label off, and label on.
-    for i, (x, y) in enumerate(zip(training.points, training.label_sets)):
-        for label, count in enumerate(training.counts(x, itself=i)):
-            tallies[label][y[label]][count] += training.weights[i]
-    frozen = [tuple(_in_rows(tally, training.scale) for tally in pair) for pair in tallies]
-    return MlKnnModel(rows.header, labels.header, training, frozen, s)
+    neighbourhoods = Neighbourhoods.of(X, Y, k)
+    # For each label, a tally of the rows where it is off, and one of the rows where it is on.
+    tallies: list[list[Tally]] = [[{}, {}] for _ in Y.labels]
+    for y, weight, neighbours_with in neighbourhoods.leave_one_out():
+        for label in Y.labels:
+            tally, j = tallies[label][y[label]], neighbours_with[label]
+            tally[j] = tally.get(j, 0) + weight
+    return MlKnnModel(X.header, Y.header, neighbourhoods, _frozen(tallies), smoothing)
 
 
-def _in_rows(tally: Mapping[int, int], scale: int) -> tuple[tuple[int, Fraction], ...]:
-    return tuple((count, Fraction(weight, scale)) for count, weight in sorted(tally.items()))
-
-
-def _read_smoothing(smoothing: object) -> Fraction:
-    if not (s := Fraction(read_number(smoothing, "smoothing", NON_NEGATIVE))):
-        raise InputError(
-            "smoothing is 0, but must be positive, or a count that no training row had is 0/0"
-        )
-    return s
+def _frozen(tallies: list[list[Tally]]) -> list[tuple[tuple[tuple[int, Fraction], ...], ...]]:
+    return [tuple(tuple(sorted(tally.items())) for tally in pair) for pair in tallies]

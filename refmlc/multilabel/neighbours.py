@@ -3,7 +3,7 @@
 import math
 import sys
 from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import accumulate, repeat
@@ -26,6 +26,15 @@ def squared_distance(x: Sequence[float], other: Sequence[float]) -> Fraction:
     return Fraction(sum((a - b) ** 2 for a, b in in_rows(cells, 2)), scale**2)
 
 
+def read_k(k: object, X: Rows) -> int:
+    """A number of neighbours that each training row can have."""
+    weights, size = read_weights(X.weights, X.height), read_whole(k, "k", 1)
+    if weights.total < (size + 1) * weights.scale:
+        has = f"has {X.height} rows" if X.weights is None else f"weighs {sum(X.weights):g} rows"
+        raise InputError(f"k is {size}, but X {has}, and a row is not its own neighbour; lower k")
+    return size
+
+
 @dataclass(frozen=True)
 class Neighbourhoods(Stored):
     """The distinct training examples in sorted order. Each weighs `weights[i] / scale` rows."""
@@ -37,17 +46,16 @@ class Neighbourhoods(Stored):
     k: int
 
     @classmethod
-    def of(cls, X: Rows, Y: LabelMatrix, k: object) -> "Neighbourhoods":
+    def of(cls, X: Rows, Y: LabelMatrix, k: int) -> "Neighbourhoods":
         weights = read_weights(X.weights, X.height)
-        size = read_whole(k, "k", 1)
-        if weights.total < (size + 1) * weights.scale:
-            has = f"has {X.height} rows" if X.weights is None else f"weighs {sum(X.weights):g} rows"
-            raise InputError(
-                f"k is {size}, but X {has}, and a row is not its own neighbour; lower k"
-            )
         tally = weights.tally(zip(map(tuple, X.features().rows), Y.rows))
         points, label_sets = zip(*(examples := sorted(tally)))
-        return cls(points, label_sets, tuple(map(tally.__getitem__, examples)), weights.scale, size)
+        return cls(points, label_sets, tuple(map(tally.__getitem__, examples)), weights.scale, k)
+
+    def leave_one_out(self) -> Iterator[tuple[LabelSet, Fraction, list[int]]]:
+        """Each example's label set and weight, with the `counts` among the other rows."""
+        for i, (x, y, weight) in enumerate(zip(self.points, self.label_sets, self.weights)):
+            yield y, Fraction(weight, self.scale), self.counts(x, itself=i)
 
     def counts(self, x: Sequence[float], itself: int | None = None) -> list[int]:
         """For each label, how many of the k rows nearest to x have it, leaving one row out."""

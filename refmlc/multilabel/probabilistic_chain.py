@@ -11,7 +11,7 @@ from refmlc.core.errors import InputError
 from refmlc.core.inputs import Data, in_rows, read_choice, read_whole
 from refmlc.core.inputs.sequences import Item
 from refmlc.learners.rows import Rows
-from refmlc.learners.strategy import Training, needs_scores
+from refmlc.learners.strategy import Training, needs_scores, options_read_by
 from refmlc.learners.training import Trainer
 from refmlc.linear.features import Features
 from refmlc.multilabel.chain import ClassifierChainModel, fit_classifier_chain
@@ -114,9 +114,10 @@ class ProbabilisticChainModel(MultilabelModel):
         return [by_label[label] for label in range(self.n_labels)]
 
 
-@over_binary_models
-@needs_scores("a probabilistic chain")
-def fit_probabilistic_chain(
+def _reading_options(
+    body: Callable[
+        [Rows, LabelMatrix, Trainer, Metric, int | None, Data | None], ProbabilisticChainModel
+    ],
     X: Rows,
     Y: LabelMatrix,
     learner: Trainer,
@@ -126,6 +127,16 @@ def fit_probabilistic_chain(
     beam: int | None = None,
     order: Data | None = None,
     **_: Unpack[Training],
+) -> ProbabilisticChainModel:
+    metric, beam = read_choice(metric, "metric", METRICS), read_beam(beam, len(Y.labels))
+    return body(X, Y, learner, metric, beam, order)
+
+
+@over_binary_models
+@needs_scores("a probabilistic chain")
+@options_read_by(_reading_options)
+def fit_probabilistic_chain(
+    X: Rows, Y: LabelMatrix, learner: Trainer, metric: Metric, beam: int | None, order: Data | None
 ) -> ProbabilisticChainModel:
     """A chain as the joint P(y∣x) = Π P(yₗ∣x, y₁…yₗ₋₁); ŷ has the best expected `metric` under it.
 
@@ -140,6 +151,5 @@ def fit_probabilistic_chain(
 
     Spec: multilabel.md#fit_probabilistic_chain
     """
-    metric, beam = read_choice(metric, "metric", METRICS), read_beam(beam, len(Y.labels))
     chain = fit_classifier_chain.body(X, Y, learner, order=order)
     return ProbabilisticChainModel(X.header, Y.header, chain, metric, beam)

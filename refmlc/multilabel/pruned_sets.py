@@ -1,7 +1,6 @@
 """Pruned sets: the label powerset, with rare sets broken into common ones."""
 
-from collections.abc import Mapping, Sequence
-from fractions import Fraction
+from collections.abc import Callable, Mapping, Sequence
 from operator import le
 from typing import Unpack
 
@@ -10,11 +9,10 @@ from refmlc.core.inputs import (
     PlainNumber,
     Scalar,
     read_number,
-    read_weights,
     read_whole,
 )
 from refmlc.learners.rows import Rows
-from refmlc.learners.strategy import Training
+from refmlc.learners.strategy import Training, options_read_by
 from refmlc.learners.training import Trainer
 from refmlc.multilabel.label_sets import LabelMatrix, LabelSet
 from refmlc.multilabel.powerset import LabelPowersetModel, fit_label_powerset
@@ -22,7 +20,7 @@ from refmlc.multilabel.strategy import over_multiclass_models
 
 
 def replacements(
-    counts: Mapping[LabelSet, int], min_count: PlainNumber, max_subsets: int
+    counts: Mapping[LabelSet, PlainNumber], min_count: PlainNumber, max_subsets: int
 ) -> dict[LabelSet, list[LabelSet]]:
     """The sets that stand in for each set: itself if it is common, or else its common subsets.
 
@@ -51,8 +49,8 @@ def _within(part: LabelSet, whole: LabelSet) -> bool:
     return all(map(le, part, whole))
 
 
-@over_multiclass_models
-def fit_pruned_sets(
+def _reading_options(
+    body: Callable[[Rows, LabelMatrix, Trainer, PlainNumber, int], LabelPowersetModel],
     X: Rows,
     Y: LabelMatrix,
     learner: Trainer,
@@ -61,6 +59,15 @@ def fit_pruned_sets(
     min_count: Scalar = 2,
     max_subsets: int = 2,
     **_: Unpack[Training],
+) -> LabelPowersetModel:
+    least = read_number(min_count, "min_count", NON_NEGATIVE)
+    return body(X, Y, learner, least, read_whole(max_subsets, "max_subsets"))
+
+
+@over_multiclass_models
+@options_read_by(_reading_options)
+def fit_pruned_sets(
+    X: Rows, Y: LabelMatrix, learner: Trainer, min_count: PlainNumber, max_subsets: int
 ) -> LabelPowersetModel:
     """The label powerset over the sets seen `min_count` times; other rows teach their subsets.
 
@@ -73,10 +80,8 @@ def fit_pruned_sets(
 
     Spec: multilabel.md#fit_pruned_sets
     """
-    least = Fraction(read_number(min_count, "min_count", NON_NEGATIVE))
-    most = read_whole(max_subsets, "max_subsets")
-    weights = read_weights(X.weights, X.height)
-    stand_ins = replacements(weights.tally(Y.rows), least * weights.scale, most)
+    counts = X.total_weights(Y.rows)  # Without weights, how many rows have each label set.
+    stand_ins = replacements(counts, min_count, max_subsets)
     rows = [row for row, label_set in enumerate(Y.rows) for _ in stand_ins[label_set]]
     taught = [subset for label_set in Y.rows for subset in stand_ins[label_set]]
     pruned = Y.with_rows(taught, "the pruned label sets")

@@ -1,7 +1,7 @@
 """RAkEL, random k-labelsets: a label powerset for each of several small subsets of the labels."""
 
 import math
-from collections.abc import Sequence, Set
+from collections.abc import Callable, Sequence, Set
 from dataclasses import dataclass
 from itertools import chain
 from typing import Unpack
@@ -10,7 +10,7 @@ from refmlc.core.errors import InputError
 from refmlc.core.inputs import Data, in_rows, read_flag, read_sequence, read_whole
 from refmlc.learners.draws import Draw, read_seed, shuffled
 from refmlc.learners.rows import Rows
-from refmlc.learners.strategy import Training
+from refmlc.learners.strategy import Training, options_read_by
 from refmlc.learners.training import Trainer
 from refmlc.linear.features import Features
 from refmlc.multilabel.ensembles import Ensemble, Opinions
@@ -97,8 +97,8 @@ class RakelModel(Ensemble):
             yield from zip(subset, zip(*powerset.predict_proba(x)))
 
 
-@over_multiclass_models
-def fit_rakel(
+def _reading_options(
+    body: Callable[[Rows, LabelMatrix, Trainer, list[Columns]], RakelModel],
     X: Rows,
     Y: LabelMatrix,
     learner: Trainer,
@@ -111,6 +111,15 @@ def fit_rakel(
     seed: int = 0,
     **_: Unpack[Training],
 ) -> RakelModel:
+    chosen = read_subsets(Y, subsets, size, overlapping, n_subsets, read_seed(seed))
+    most_classes = min(2 ** max(map(len, chosen)), X.height)
+    learner.expect(len(chosen), most_classes * (X.header.width + 4), X.height)
+    return body(X, Y, learner, chosen)
+
+
+@over_multiclass_models
+@options_read_by(_reading_options)
+def fit_rakel(X: Rows, Y: LabelMatrix, learner: Trainer, subsets: list[Columns]) -> RakelModel:
     """A powerset for each subset of `size` labels, 3 by default; ŷₗ = 1 on half of l's votes.
 
     size: the number of labels in a random subset.
@@ -125,8 +134,5 @@ def fit_rakel(
 
     Spec: multilabel.md#fit_rakel
     """
-    chosen = read_subsets(Y, subsets, size, overlapping, n_subsets, read_seed(seed))
-    most_classes = min(2 ** max(map(len, chosen)), X.height)
-    learner.expect(len(chosen), most_classes * (X.header.width + 4), X.height)
-    powersets = [fit_label_powerset.body(X, Y.only(subset), learner) for subset in chosen]
-    return RakelModel(X.header, Y.header, chosen, powersets)
+    powersets = [fit_label_powerset.body(X, Y.only(subset), learner) for subset in subsets]
+    return RakelModel(X.header, Y.header, subsets, powersets)

@@ -1,6 +1,6 @@
 """Stacking: binary relevance twice, the second time with the first one's answers in view."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Unpack
 
@@ -9,7 +9,7 @@ from refmlc.core.inputs.sequences import Item
 from refmlc.learners.draws import Draw, read_seed, shuffled
 from refmlc.learners.fitted import Fitted, Question
 from refmlc.learners.rows import Rows
-from refmlc.learners.strategy import Training
+from refmlc.learners.strategy import Training, options_read_by
 from refmlc.learners.training import Trainer
 from refmlc.linear.features import Features
 from refmlc.multilabel.binary_relevance import BinaryRelevanceModel, fit_binary_relevance
@@ -61,8 +61,8 @@ class StackingModel(LabelwiseModel):
         return [question(model, stacked) for model in self.binaries]
 
 
-@over_binary_models
-def fit_stacking(
+def _reading_options(
+    body: Callable[[Rows, LabelMatrix, Trainer, list[list[int]]], StackingModel],
     X: Rows,
     Y: LabelMatrix,
     learner: Trainer,
@@ -71,6 +71,17 @@ def fit_stacking(
     folds: int | None = None,
     seed: int = 0,
     **_: Unpack[Training],
+) -> StackingModel:
+    n_folds = 0 if folds is None else read_whole(folds, "folds", 2, X.height)
+    held_out = random_folds(X.height, n_folds, read_seed(seed))
+    learner.expect((n_folds + 2) * len(Y.labels), X.header.width, X.height if n_folds else 0)
+    return body(X, Y, learner, held_out)
+
+
+@over_binary_models
+@options_read_by(_reading_options)
+def fit_stacking(
+    X: Rows, Y: LabelMatrix, learner: Trainer, folds: list[list[int]]
 ) -> StackingModel:
     """Binary relevance gives p(x); then L more models; ŷₗ = 1 where gₗ(x, p₁(x) … p_L(x)) ≥ 0.
 
@@ -84,15 +95,12 @@ def fit_stacking(
 
     Spec: multilabel.md#fit_stacking
     """
-    n_folds = 0 if folds is None else read_whole(folds, "folds", 2, X.height)
-    held_out = random_folds(X.height, n_folds, read_seed(seed))
-    learner.expect((n_folds + 2) * len(Y.labels), X.header.width, X.height if n_folds else 0)
     first_level = fit_binary_relevance.body(X, Y, learner)
-    learner.wait()
-    if held_out:
-        probabilities = held_out_evidence(X, Y, learner, held_out)
+    learner.wait()  # The second level learns from the answers of the first.
+    if folds:
+        probabilities = held_out_evidence(X, Y, learner, folds)
     else:
         probabilities = first_level.answers(evidence, X.features())
     stacked = X.with_columns(probabilities).written_out()
-    models = [learner(stacked, Y.columns[label]) for label in Y.labels]
-    return StackingModel(X.header, Y.header, models, first_level)
+    second_level = [learner(stacked, Y.columns[label]) for label in Y.labels]
+    return StackingModel(X.header, Y.header, second_level, first_level)
