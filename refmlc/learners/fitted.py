@@ -13,7 +13,8 @@ from refmlc.core.inputs.sequences import Item, describe
 from refmlc.learners import answers
 from refmlc.learners.scores import bounded, by_row, log_odds, probability_of
 from refmlc.linear.features import Features
-from refmlc.linear.floats import float_log_sigmoid, float_sigmoid, float_softmax
+from refmlc.linear.floats import float_log_sigmoid, float_sigmoid, softmax_by_class
+from refmlc.linear.models import LogisticModel
 from refmlc.stored import Stored
 
 Exact = TypeVar("Exact")
@@ -112,6 +113,8 @@ class Fitted(Stored):
 
     def predicted_classes(self, x: Features) -> list[int]:
         """The class of each row: the model's own prediction, or else its first best score."""
+        if "predict" in self.methods and self.built_in:
+            return cast("list[int]", self.part.predict(x))
         if "predict" in self.methods:
             answer = self._ask("predict", x)
             with answers.blaming(self.name):
@@ -121,16 +124,21 @@ class Fitted(Stored):
 
     def distributions(self, x: Features) -> list[list[float]]:
         """P(k∣x) for each row and class: the model's own, or else the softmax of its scores."""
+        return by_row(self._probabilities_by_class(x))
+
+    def _probabilities_by_class(self, x: Features) -> answers.Table:
         self.require_scores("a probability")
         if "predict_proba" in self.methods:
-            return by_row(self._table("predict_proba", x, PROBABILITY))
-        return list(map(float_softmax, self._scores(x)))
+            return self._table("predict_proba", x, PROBABILITY)
+        return softmax_by_class(self._scores_by_class(x))
 
     # Of a model of the classes 0 and 1.
 
     def scores(self, x: Features) -> list[float]:
         """f(x): the decision function, or else the log odds."""
         self.require_scores("a score")
+        if self.built_in and isinstance(self.model, LogisticModel):
+            return bounded(self.model.decision_function(x))
         if "decision_function" in self.methods:
             off, on = self._table("decision_function", x, EXTENDED)
             return bounded(list(map(sub, on, off)))
@@ -151,7 +159,7 @@ class Fitted(Stored):
 
     def probabilities(self, x: Features) -> list[float]:
         """P(1∣x)."""
-        return [on for _, on in self.distributions(x)]
+        return self._probabilities_by_class(x)[1]
 
     def fine_probabilities(self, x: Features) -> list[Fraction]:
         """P(1∣x) to decide on, which tells two scores apart though their sigmoids round alike."""
@@ -179,12 +187,17 @@ class Fitted(Stored):
         return math.isclose(probability, sigmoid, rel_tol=1e-12, abs_tol=self.negligible)
 
     def _scores(self, x: Features) -> list[list[float]]:
+        return by_row(self._scores_by_class(x))
+
+    def _scores_by_class(self, x: Features) -> answers.Table:
         if self.scores_pairs:
             with answers.blaming(self.name):
                 raise InputError(PAIR_SCORES)
-        return by_row(self._table("decision_function", x, EXTENDED))
+        return self._table("decision_function", x, EXTENDED)
 
     def _table(self, method: str, x: Features, domain: Domain) -> answers.Table:
+        if self.built_in and method == "predict_proba":  # Ours need no checking.
+            return list(map(list, zip(*self.part.predict_proba(x))))
         answer = self._ask(method, x)
         with answers.blaming(self.name):
             return answers.read_table(answer, f"{method}(X)", domain, self.columns)

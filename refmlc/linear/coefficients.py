@@ -2,21 +2,30 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from itertools import chain, repeat
-from operator import add, sub
+from operator import add, mul, sub
 from typing import NamedTuple, cast
 
 from refmlc.core.inputs import PlainNumber, common_scale, in_rows
 from refmlc.core.number.enclosures import nearest
-from refmlc.linear.arrays import Matrix
+from refmlc.linear.floats import softmax_by_class
+from refmlc.linear.matrices import Matrix
 
 
 def whole_product(matrix: Matrix, cells: Sequence[int]) -> list[int]:
     """A matrix of integers times a vector of integers."""
     if not any(cells):
-        return [0] * len(matrix.rows)
+        return [0] * matrix.height
     return cast("Callable[[Sequence[int]], list[int]]", matrix.times)(cells)
+
+
+def _nearest_floats(numerators: Sequence[int], denominator: int) -> list[float]:
+    if denominator.bit_count() == 1 and denominator < 2**1000:
+        with suppress(OverflowError):  # Each integer is rounded once, and the product is exact.
+            return list(map(mul, numerators, repeat(1 / denominator)))
+    return list(map(nearest, numerators, repeat(denominator)))
 
 
 class Scores(NamedTuple):
@@ -41,14 +50,18 @@ class Scores(NamedTuple):
 
     def rounded(self) -> list[list[float]]:
         """For each class, the nearest floats."""
-        return [list(map(nearest, column, repeat(self.denominator))) for column in self.columns]
+        return [_nearest_floats(column, self.denominator) for column in self.columns]
+
+    def softmax(self) -> list[list[float]]:
+        """The probabilities of each row. The largest score is subtracted before any rounding."""
+        return list(map(list, zip(*softmax_by_class(self.less_largest().rounded()))))
 
     def of_each_class(self) -> "Scores":
         """These scores, where a lone score z stands for the two scores (0, z)."""
         first, *others = self.columns
         return self if others else Scores([[0] * len(first), first], self.denominator)
 
-    def below_top(self) -> "Scores":
+    def less_largest(self) -> "Scores":
         """zₖ − max z for each class and row."""
         columns = self.of_each_class().columns
         tops = list(map(max, *columns))
@@ -70,7 +83,7 @@ class Coefficients(NamedTuple):
         return [[Fraction(cell, self.denominator) for cell in row] for row in self.rows]
 
     def rounded(self) -> list[list[float]]:
-        return [list(map(nearest, row, repeat(self.denominator))) for row in self.rows]
+        return [_nearest_floats(row, self.denominator) for row in self.rows]
 
     def scores(self, X: Matrix, denominator: int) -> Scores:
         """w·x + b for each row x of a matrix of integers over a denominator."""

@@ -9,8 +9,9 @@ from itertools import chain, islice
 from refmlc.core.errors import ConvergenceError, InputError
 from refmlc.core.inputs import read_number, read_whole
 from refmlc.core.number.enclosures import nearest
-from refmlc.linear.arrays import Cells, Matrix, Penalty, Vector, softmax
+from refmlc.linear.arrays import Cells, Penalty, Vector, softmax
 from refmlc.linear.features import FLOAT
+from refmlc.linear.matrices import Matrix
 from refmlc.linear.objective import gradient
 from refmlc.linear.problem import Problem
 from refmlc.stored import Stored
@@ -64,7 +65,7 @@ def iterates(problem: Problem, rate: float) -> Iterator[list[Cells]]:
     s = Vector(weight / problem.weights.total for weight in problem.weights.each())
     l1, l2 = (nearest(*(each / n).as_integer_ratio()) for each in (problem.l1, problem.l2))
     penalty = Penalty([l2] * problem.features.width + [0.0])
-    W, classes = [Vector([0.0] * len(X.rows[0])) for _ in Y], range(problem.pinned, len(Y))
+    W, classes = [Vector([0.0] * X.width) for _ in Y], range(problem.pinned, len(Y))
     while True:
         yield [w.cells for w in W[problem.logistic :]]
         W[classes.start :] = descent_step(X, Y, s, W, l1, penalty, rate, classes)

@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from refmlc.core.number.enclosures import nearest
 from refmlc.linear.coefficients import Coefficients
-from refmlc.linear.floats import float_softmax
 from refmlc.linear.problem import Problem
 from refmlc.linear.solver.arithmetic import OutOfWork
 from refmlc.linear.solver.collinearity import Collinearity
@@ -38,10 +37,7 @@ def distance(problem: Problem, given: Coefficients, best: Coefficients) -> Dista
         coefficients = _largest_error(problem, rows, optimal, problem.features.width)
     else:
         coefficients = _largest_error(problem, _shortest(problem, rows), optimal, 0)
-    ours, theirs = (
-        chain(*map(float_softmax, zip(*problem.features.scores(each).below_top().rounded())))
-        for each in (given, best)
-    )
+    ours, theirs = (chain(*problem.features.scores(each).softmax()) for each in (given, best))
     probabilities = max(abs(p - q) for p, q in zip(ours, theirs))
     if problem.l1 and not problem.l2 and 10 * probabilities < coefficients:
         with suppress(OutOfWork):

@@ -7,8 +7,8 @@ from functools import cached_property
 from refmlc.core.errors import InputError
 from refmlc.core.inputs import Domain, Names, common_scale, in_rows, read_matrix, require_same_names
 from refmlc.core.inputs.sequences import flattened, show
-from refmlc.linear.arrays import Matrix, matrix
 from refmlc.linear.coefficients import Coefficients, Scores
+from refmlc.linear.matrices import Matrix, matrix
 from refmlc.linear.solver.design import Design
 
 FLOAT = Domain("a finite number that a float can hold", -sys.float_info.max, sys.float_info.max)

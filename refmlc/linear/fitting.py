@@ -14,6 +14,7 @@ from refmlc.linear.coefficients import Coefficients
 from refmlc.linear.descent import GradientDescent, descend
 from refmlc.linear.distance import NEAR, distance
 from refmlc.linear.models import LinearModel, LogisticModel, SoftmaxModel, WorstGroupModel
+from refmlc.linear.objective import logistic_objective, softmax_objective
 from refmlc.linear.problem import Key, Problem, read_grouped_problem, read_problem
 from refmlc.linear.solver.optimum import optimum
 from refmlc.linear.solver.worst_group import worst_group_optimum
@@ -57,9 +58,9 @@ def fit_logistic(
 
     Spec: linear.md#fit_logistic
     """
-    problem = read_problem(X, y, l1, l2, fit_intercept, sample_weight, class_weight, logistic=True)
-    # With solver=None, newtons_method finds the w and b at which logistic_objective is least.
-    return minimise(problem, LogisticModel, solver)
+    options = l1, l2, fit_intercept, sample_weight, class_weight
+    objective = read_problem(logistic_objective, X, y, *options)  # A function of w and b.
+    return argmin(objective, solver, LogisticModel)
 
 
 def fit_softmax(
@@ -85,9 +86,9 @@ def fit_softmax(
 
     Spec: linear.md#fit_softmax
     """
-    problem = read_problem(X, y, l1, l2, fit_intercept, sample_weight, class_weight, logistic=False)
-    # With solver=None, newtons_method finds the W and b at which softmax_objective is least.
-    return minimise(problem, SoftmaxModel, solver)
+    options = l1, l2, fit_intercept, sample_weight, class_weight
+    objective = read_problem(softmax_objective, X, y, *options)  # A function of W and b.
+    return argmin(objective, solver, SoftmaxModel)
 
 
 def fit_worst_group(
@@ -136,13 +137,13 @@ def fit_pinned(
 
     The penalty is on the other classes' weights, so the probabilities depend on which is held.
     """
-    problem = read_problem(X, y, 0, l2, fit_intercept, sample_weight, None, logistic=False)
+    problem = read_problem(softmax_objective, X, y, 0, l2, fit_intercept, sample_weight, None)
     rows = _rounded(optimum(problem.with_pinned(pinned)), problem)
     return _model(SoftmaxModel, problem, rows[-pinned:] + rows[:-pinned], converged=True)
 
 
-def minimise(problem: Problem, kind: type[Model], solver: object) -> Model:
-    """The model that a solver finds for a problem."""
+def argmin(problem: Problem, solver: object, kind: type[Model]) -> Model:
+    """The model at which an objective is least, by `newtons_method` unless there is a solver."""
     if solver is None:
         return _model(kind, problem, _rounded(optimum(problem), problem), converged=True)
     if not isinstance(solver, GradientDescent):

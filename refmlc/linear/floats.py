@@ -1,7 +1,8 @@
 """The activations in plain floats, for models. `refmlc.formulas.activations` defines them."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
+from operator import sub, truediv
 
 
 def float_sigmoid(z: float) -> float:
@@ -23,13 +24,30 @@ def float_log_sigmoid(z: float) -> float:
     return min(z, 0) - math.log1p(math.exp(-abs(z)))
 
 
-def float_softmax(scores: Sequence[float]) -> list[float]:
-    """e^zₖ / Σ e^zⱼ. Classes that tie at an infinite largest score share equally.
+def softmax_by_class(
+    scores: Sequence[Sequence[float]],
+    exp: Callable[[float], float] = math.exp,
+    total: Callable[[Iterable[float]], float] = math.fsum,
+) -> list[list[float]]:
+    """e^zₖ / Σ e^zⱼ for each class and row. Classes that tie at an infinite score share equally.
 
-    >>> float_softmax([math.inf, 0, math.inf])
-    [0.5, 0.0, 0.5]
+    The solver passes the `exp` and the `total` of its decimals.
     """
-    top = max(scores)
-    exponentials = [1.0 if score == top else math.exp(score - top) for score in scores]
-    total = math.fsum(exponentials)
-    return [exponential / total for exponential in exponentials]
+    tops = list(map(max, zip(*scores)))
+    infinite = total is math.fsum and not all(map(math.isfinite, tops))
+    powers = [list(map(exp, map(_gap if infinite else sub, each, tops))) for each in scores]
+    totals = list(map(total, zip(*powers)))
+    return [list(map(truediv, each, totals)) for each in powers]
+
+
+def _gap(score: float, top: float) -> float:
+    return 0.0 if score == top else score - top
+
+
+def softmax_by_row(scores: Iterable[Sequence[float]]) -> list[list[float]]:
+    """The same for each row and class.
+
+    >>> softmax_by_row([[math.inf, 0, math.inf]])
+    [[0.5, 0.0, 0.5]]
+    """
+    return list(map(list, zip(*softmax_by_class(list(zip(*scores))))))

@@ -6,7 +6,7 @@ from refmlc.core.inputs import Data, Label, Names, PlainNumber
 from refmlc.core.inputs.sequences import show
 from refmlc.linear.coefficients import Coefficients, Scores
 from refmlc.linear.features import read_features
-from refmlc.linear.floats import float_sigmoid, float_softmax
+from refmlc.linear.floats import float_sigmoid
 from refmlc.stored import Stored
 
 
@@ -97,7 +97,7 @@ class SoftmaxModel(LinearModel):
 
     def predict_proba(self, X: Data) -> list[list[float]]:
         """The softmax of each row's scores."""
-        return [float_softmax(z) for z in zip(*self._scores(X).below_top().rounded())]
+        return self._scores(X).softmax()
 
     def __repr__(self) -> str:
         return self._describe("intercepts")

@@ -7,17 +7,10 @@ intercept. P[k] is the probability of class k in each row, and Y[k] is 1 in the 
 from collections.abc import Iterable, Sequence
 from typing import Protocol
 
-from refmlc.core.number import Real, dot, mean, real, total
-from refmlc.formulas.losses import cross_entropy
-from refmlc.linear.arrays import (
-    Diagonal,
-    Matrix,
-    Penalty,
-    Probability,
-    Symmetric,
-    Vector,
-    vector_sum,
-)
+from refmlc.core.number import Real, dot, mean, total
+from refmlc.formulas.losses import cross_entropy, logistic_loss
+from refmlc.linear.arrays import Penalty, Probability, Vector, vector_sum
+from refmlc.linear.matrices import Diagonal, Matrix, Symmetric
 
 Reals = list[Real]
 Rows = list[list[float]]
@@ -26,10 +19,11 @@ Rows = list[list[float]]
 def logistic_objective(
     X: Rows, y: list[int], sample_weight: Reals, w: Reals, b: Real, l1: Real, l2: Real
 ) -> Real:
-    """Logistic regression is softmax regression with the two scores 0 and w·x + b."""
-    # Class 0 scores 0, so P(class 1) = sigmoid(w·x + b), and a row loses −log P(its class).
-    zero = real(0)
-    return softmax_objective(X, y, sample_weight, [[zero] * len(w), w], [zero, b], l1, l2)
+    """The summed logistic loss, plus penalties on the weights but not on the intercept."""
+    # logistic_loss(y, f) = log(1 + e^(−y·f)). It takes the first class, 0, for y = −1.
+    losses = (logistic_loss(label, dot(w, x) + b) for x, label in zip(X, y))
+    loss = total(weight * each for weight, each in zip(sample_weight, losses))
+    return loss + l1 * total(abs(w_j) for w_j in w) + l2 / 2 * total(w_j**2 for w_j in w)
 
 
 def softmax_objective(
@@ -54,7 +48,7 @@ def worst_group_objective(
     l2: Real,
 ) -> Real:
     """The logistic objective as if every row lost what the worst group's rows lose on average."""
-    losses = [cross_entropy(label, [real(0), dot(w, x) + b]) for x, label in zip(X, y)]
+    losses = [logistic_loss(label, dot(w, x) + b) for x, label in zip(X, y)]
     worst = max(
         mean([losses[i] for i in group], [sample_weight[i] for i in group]) for group in groups
     )
@@ -72,8 +66,8 @@ def gradient(
 ) -> list[Vector]:
     """The derivative by the coefficients of each class."""
     # X has a column of ones, so W[k] includes the intercept. P[k] is the softmax of the scores.
-    pull = l2_penalty.gradient(W)  # l2·w for a weight, and 0 for an intercept.
-    return [X.T @ (sample_weight * (P[k] - Y[k])) + pull[k] for k in classes]
+    l2_times_w = l2_penalty.gradient(W)  # It is 0 for an intercept.
+    return [X.T @ (sample_weight * (P[k] - Y[k])) + l2_times_w[k] for k in classes]
 
 
 def curvature(sample_weight: Vector, P: Sequence[Probability], k: int, j: int) -> Vector:
@@ -98,8 +92,8 @@ def hessian_times(
     classes: Iterable[int],
 ) -> list[Vector]:
     """The Hessian times a step V that changes the scores by Z, without forming the Hessian."""
-    expected, pull = vector_sum(p * z for p, z in zip(P, Z)), l2_penalty.gradient(V)
-    return [X.T @ (sample_weight * P[k] * (Z[k] - expected)) + pull[k] for k in classes]
+    expected, l2_times_v = vector_sum(p * z for p, z in zip(P, Z)), l2_penalty.gradient(V)
+    return [X.T @ (sample_weight * P[k] * (Z[k] - expected)) + l2_times_v[k] for k in classes]
 
 
 class Invertible(Protocol):
@@ -112,7 +106,7 @@ class Invertible(Protocol):
 class Iterate(Protocol):
     """Coefficients on their way to the optimum, with the objective's derivatives there."""
 
-    settled: bool
+    converged: bool
 
     def gradient_of_objective(self) -> Vector: ...
 
@@ -124,7 +118,7 @@ class Iterate(Protocol):
 
 def newtons_method(point: Iterate) -> None:
     """w ← w − H⁻¹·g, the lowest point of the parabola that fits at w, until w stays put."""
-    while not point.settled:
+    while not point.converged:
         g, H = point.gradient_of_objective(), point.hessian_of_objective()
         # l1 has no derivative at 0. With it, `solve` finds the least of the parabola + l1·‖w‖₁.
         point.subtract(H.solve(g))

@@ -1,6 +1,6 @@
 """What is to be fitted: the data and the options, read and checked."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from typing import NamedTuple, TypeVar
 
@@ -23,7 +23,9 @@ from refmlc.core.inputs import (
     require_same_length,
 )
 from refmlc.core.inputs.sequences import require_at_most, show
+from refmlc.core.number import Real
 from refmlc.linear.features import FLOAT, Features, read_features
+from refmlc.linear.objective import logistic_objective
 
 Key = TypeVar("Key", bound=Label)
 
@@ -71,6 +73,7 @@ class Problem(NamedTuple):
 
 
 def read_problem(
+    objective: Callable[..., Real],
     X: object,
     y: object,
     l1: object,
@@ -78,13 +81,14 @@ def read_problem(
     fit_intercept: object,
     sample_weight: object,
     class_weight: object,
-    logistic: bool,
     advice: str = "use fit_softmax or fit_one_vs_rest",
 ) -> Problem:
-    """A problem without its rows of weight 0, or the classes that only those rows have.
+    """`logistic_objective` or `softmax_objective`, with the data and the penalties filled in.
 
+    Rows of weight 0 are left out, and so are the classes that only those rows have.
     `advice` says what to do about more classes than logistic regression takes.
     """
+    logistic = objective is logistic_objective
     require_aligned(X=X, y=y, sample_weight=sample_weight)
     if not isinstance(X, Features):
         X = read_data(X, "X")
@@ -125,7 +129,7 @@ def read_grouped_problem(
     y, groups = read_data(y, "y"), read_data(groups, "groups")
     given = None if sample_weight is None else read_data(sample_weight, "sample_weight")
     advice = "fit one class against the rest"
-    problem = read_problem(X, y, 0, l2, fit_intercept, given, None, True, advice)
+    problem = read_problem(logistic_objective, X, y, 0, l2, fit_intercept, given, None, advice)
     rows = len(read_labels(y, "y"))
     labels, weights = read_groups(groups, rows, "y"), read_weights(given, rows, "X")
     members: dict[Label, list[int]] = {group: [] for group in labels.classes}

@@ -3,8 +3,10 @@
     python -m tests.linear.hard_fits 0 5400
 
 runs the seeds of a range, and prints a table of outcomes and every fit that was missed or refused.
+With --write it also puts the totals in the docs.
 """
 
+import argparse
 import random
 import sys
 import time
@@ -13,6 +15,7 @@ from collections import Counter, defaultdict
 from refmlc import ConvergenceError, SeparationError, fit_logistic, fit_softmax
 from tests.linear.peer import error_of
 from tests.linear.problems import separates
+from tests.publishing import publish
 
 
 def gaussian(draw, classes=None, width=None):
@@ -93,6 +96,21 @@ def lasso(draw):
     return X, y, options | {"l1": 10 ** draw.uniform(-4, 0.5), "l2": l2}
 
 
+def wide(draw):
+    """More columns than rows: dense, or sparse with repeated columns, as the words of texts are."""
+    y = [0, 1, *(draw.randrange(2) for _ in range(draw.randint(1, 6)))]
+    if draw.random() < 0.7:
+        units = [10 ** draw.uniform(-1, draw.choice([0, 4])) for _ in range(len(y) + 2)]
+        X = [[draw.gauss(label, 1) * unit for unit in units] for label in y]
+    else:
+        y, cell = y * 2 + [0] * 8, draw.choice([lambda: 1.0, draw.random])
+        used = [draw.sample(range(len(y)), draw.choice([1, 1, 2])) for _ in range(25)]
+        X = [[cell() * (row in rows) for rows in used] for row in range(len(y))]
+    weights = draw.choice([None, [10 ** draw.uniform(-3, 3) for _ in y]])
+    options = {"l2": draw.choice([1, 10 ** draw.uniform(-8, 3)]), "sample_weight": weights}
+    return X, y, options | {"fit_intercept": draw.random() < 0.8}
+
+
 KINDS = [
     nearly_separable,
     collinear,
@@ -105,17 +123,17 @@ KINDS = [
 ]
 
 
-def generated(seed):
+def generated(seed, kind=None):
     """The kind, the fit, its data and its options."""
-    kind, draw = KINDS[seed % len(KINDS)], random.Random(seed)
+    kind, draw = kind or KINDS[seed % len(KINDS)], random.Random(seed)
     X, y, options = kind(draw)
     fit = fit_logistic if max(y) == 1 and draw.random() < 0.8 else fit_softmax
     return kind, fit, X, y, options
 
 
-def trial(seed):
+def trial(seed, kind=None):
     """What became of one fit, its error, and the time that it took."""
-    kind, fit, X, y, options = generated(seed)
+    kind, fit, X, y, options = generated(seed, kind)
     start = time.process_time()
     try:
         model = fit(X, y, **options)
@@ -129,18 +147,45 @@ def trial(seed):
     return "within 1e-9" if error <= 1e-9 else "missed", error, seconds
 
 
-def main(first, last, stride=1):
+def sweep(seeds):
+    """Each seed's fit, and for every eighth a wide one too, as (seed, kind)."""
+    for seed in seeds:
+        yield seed, KINDS[seed % len(KINDS)]
+        if not seed % len(KINDS):
+            yield seed, wide
+
+
+def sentence(first, last, outcomes, error):
+    wrong, refused = outcomes["missed"], outcomes["refused"]
+    return (
+        f"Of the {outcomes.total():,} difficult fits that `python -m tests.linear.hard_fits {first}"
+        f" {last}` generates, {outcomes['within 1e-9']:,} met the tolerance,"
+        f" {outcomes['separable']:,} were correctly reported as separable, {refused:,} raised"
+        f" `ConvergenceError` and {wrong:,} were wrong; the largest error was {error:.2g}."
+    ).replace("and 1 were", "and 1 was")
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("first", type=int, help="the first seed")
+    parser.add_argument("last", type=int, help="the seed to stop before")
+    parser.add_argument("--write", action="store_true", help="put the result in the docs")
+    given = parser.parse_args()
     outcomes, errors, times = defaultdict(Counter), Counter(), Counter()
-    for seed in range(first, last, stride):
-        outcome, error, seconds = trial(seed)
-        kind = KINDS[seed % len(KINDS)].__name__
+    for seed, generate in sweep(range(given.first, given.last)):
+        outcome, error, seconds = trial(seed, generate)
+        kind = generate.__name__
         outcomes[kind][outcome] += 1
         errors[kind], times[kind] = max(errors[kind], error), max(times[kind], seconds)
         if outcome in ("missed", "refused"):
             print(f"seed {seed}, {kind}: {outcome}, {error:.2g}, {seconds:.1f} s", flush=True)
     for kind, counts in outcomes.items():
         print(f"{kind}: {dict(counts)}; at most {errors[kind]:.2g} off, and {times[kind]:.2f} s")
+    total = sum(outcomes.values(), Counter())
+    print(result := sentence(given.first, given.last, total, max(errors.values())))
+    if given.write:
+        publish("hard-fits", result)
 
 
 if __name__ == "__main__":
-    main(*map(int, sys.argv[1:]))
+    main()

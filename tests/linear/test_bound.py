@@ -6,6 +6,7 @@ from fractions import Fraction
 import pytest
 
 from refmlc import LogisticModel, SeparationError, SoftmaxModel
+from refmlc.linear.objective import logistic_objective, softmax_objective
 from refmlc.linear.problem import read_problem
 from refmlc.linear.solver import optimum
 from refmlc.linear.solver.arithmetic import FLOATS, PrecisionLost, with_digits
@@ -18,7 +19,8 @@ FLOORS = [penalty_floor, factored_floor]
 
 
 def read(X, y, l1=0, l2=1, fit_intercept=True, sample_weight=None, logistic=False):
-    return read_problem(X, y, l1, l2, fit_intercept, sample_weight, None, logistic)
+    objective = logistic_objective if logistic else softmax_objective
+    return read_problem(objective, X, y, l1, l2, fit_intercept, sample_weight, None)
 
 
 def scaled(problem):

@@ -18,7 +18,7 @@ from refmlc import (
     softmax,
     softmax_gradient,
 )
-from refmlc.linear.floats import float_log_sigmoid, float_sigmoid, float_softmax
+from refmlc.linear.floats import float_log_sigmoid, float_sigmoid, softmax_by_row
 from tests.linear.problems import cells, coefficients, flat, newton_error, penalties, problems
 
 
@@ -122,4 +122,5 @@ def test_the_float_sigmoid_follows_the_definition(z):
 
 @given(st.lists(st.floats(-800, 800) | st.just(-math.inf)), st.floats(-800, 800))
 def test_the_float_softmax_follows_the_definition(scores, last):
-    assert float_softmax([*scores, last]) == approx(softmax([*scores, last]), rel=1e-12, abs=1e-320)
+    [probabilities] = softmax_by_row([[*scores, last]])
+    assert probabilities == approx(softmax([*scores, last]), rel=1e-12, abs=1e-320)

@@ -19,7 +19,7 @@ from refmlc import (
     fit_softmax,
 )
 from refmlc.linear.features import read_features
-from refmlc.linear.floats import float_softmax
+from refmlc.linear.floats import softmax_by_row
 from tests.linear.problems import ODDS_X, ODDS_Y, coefficients
 
 LESSON_X = [[1, -2], [1, -1], [1, 0.5], [1, 1], [1, 2], [1, 2.5]]
@@ -84,7 +84,7 @@ def test_softmax_takes_the_first_of_equals_and_tells_overflowing_scores_apart():
     model = softmax((0.0, -1.0), (1e200, 0.0), (2e200, 0.0))
     assert model.predict([[0], [1e200], [-1]]) == ["b", "c", "a"]
     assert model.predict_proba([[1e200]]) == [[0, 0, 1]]
-    assert float_softmax([-math.inf, -math.inf]) == [0.5, 0.5]
+    assert softmax_by_row([[-math.inf, -math.inf]]) == [[0.5, 0.5]]
 
 
 def test_scores_far_from_the_origin_keep_digits_that_float_coefficients_lose():

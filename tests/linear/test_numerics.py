@@ -7,7 +7,8 @@ from pytest import approx
 
 from refmlc import ConvergenceError, InputError, fit_logistic, fit_softmax
 from refmlc.linear import features, problem
-from refmlc.linear.arrays import DistanceMatrix, Matrix, SparseMatrix, Vector, matrix, roughly
+from refmlc.linear.arrays import Vector
+from refmlc.linear.matrices import DistanceMatrix, Matrix, SparseMatrix, matrix, roughly
 from refmlc.linear.objective import newtons_method
 from refmlc.linear.solver import design, newton, state
 from refmlc.linear.solver.algebra import cholesky, conjugate_gradients
@@ -19,7 +20,7 @@ from tests.linear.test_bound import read, scaled
 POINT = [0.3, -1.0, 0.5, 2.0, 0.1, -0.7]
 
 
-@pytest.mark.parametrize("kind", [Matrix, SparseMatrix, DistanceMatrix])
+@pytest.mark.parametrize("kind", [Matrix, SparseMatrix.of, DistanceMatrix])
 def test_every_matrix_multiplies(kind):
     rows = kind([(1.0, 0.0, -2.0), (0.0, 0.0, 0.0), (4.0, 4.0, 0.0), (0.0, 7.0, 0.0)])
     assert rows.times([1e-30, 2e-30, 3e-30]) == approx([-5e-30, 0, 12e-30, 14e-30], abs=1e-43)
@@ -37,7 +38,7 @@ def test_linear_systems():
     assert cholesky([[4], [2, 5], [0, 3, 6]], 1e-16)([0, 1, 12]) == approx([1, -2, 3])
     attempts = conjugate_gradients(rows.times, list, [0, 1, 12])
     assert [next(attempts) for _ in range(3)][-1][0] == approx([1, -2, 3])
-    assert list(conjugate_gradients(rows.times, list, [0, 0, 0])) == [([0] * 3, 0)]
+    assert list(conjugate_gradients(rows.times, list, [0, 0, 0])) == [([0] * 3, [0] * 3, 0)]
     with pytest.raises(PrecisionLost):
         cholesky([[1], [1, 1 + 1e-15]], 1e-16)
     with pytest.raises(PrecisionLost):

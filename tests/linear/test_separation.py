@@ -75,13 +75,14 @@ def test_the_slightest_overlap_is_no_separation(overlap):
     assert newton_error(fit_logistic(X, y, l2=0), X, y, digits=250) < 1e-9
 
 
-def test_light_rows_do_not_hold_back_the_steps_of_heavy_ones(monkeypatch):
+@pytest.mark.parametrize("order", [1, -1])
+def test_uneven_weights_do_not_hide_a_separation(order, monkeypatch):
     monkeypatch.setattr(optimum, "DIGITS", (16, 40))
     X = [[0, -2, 0.47], [-2, -1, 0.83], [2, 2, -0.91], [1, 0, 3.48], [1, -1, 1.27]]
     X += [[2, 1, 2.09], [2, 1, 1.2], [0, 0, 0.93], [1, -2, 0.22]]
     y, weights = [0, 1, 1, 2, 1, 1, 1, 0, 0], [1, 2, 1e-8, 1e16, 1, 1e-8, 1e16, 1, 2]
     with pytest.raises(SeparationError):
-        fit_softmax(X, y, l2=0, sample_weight=weights)
+        fit_softmax(X[::order], y[::order], l2=0, sample_weight=weights[::order])
 
 
 def test_a_light_row_prevents_separation_and_a_weightless_one_does_not():

@@ -71,10 +71,10 @@ def stiffened(triangle: list[Cells], share: float, least: float) -> list[Cells]:
 
 def conjugate_gradients(
     times: Operator, precondition: Operator, right: Cells
-) -> Iterator[tuple[Cells, float]]:
+) -> Iterator[tuple[Cells, Cells, float]]:
     """Ever better solutions x of A·x = b, given v ↦ A·v and a rough inverse M of A.
 
-    Each comes with r·Mr as a share of b·Mb, where r = b − A·x.
+    Each comes with its residual r = b − A·x, and with r·Mr as a share of b·Mb.
     """
     solution, residual = [0 * cell for cell in right], right
     direction = precondition(residual)
@@ -87,6 +87,6 @@ def conjugate_gradients(
         residual = moved(residual, -size / curvature, product)
         guess = precondition(residual)
         size, earlier = dot(residual, guess), size
-        yield solution, size / first
+        yield solution, residual, size / first
         direction = moved(guess, size / earlier, direction)
-    yield solution, 0
+    yield solution, residual, 0

@@ -35,15 +35,15 @@ class Bound:
         self.point = Coefficients(held + in_rows(cells, fine.width), denominator)
         X, unit = fine.design.integers
         scores = Scores([whole_product(X, w) for w in self.point.rows], unit * denominator)
-        self.gaps = scores.below_top()
+        self.gaps = scores.less_largest()
         with fine.arithmetic.context():
             precise = self._state(fine, point)
-            gradient, self.pull_errors = self._gradient(precise)
+            gradient, self.gradient_errors = self._gradient(precise)
             slopes = self._least_slopes(point, gradient)
         if fine is not coarse:
-            gradient, slopes, point, self.pull_errors = (
+            gradient, slopes, point, self.gradient_errors = (
                 list(map(coarse.arithmetic.number, each))
-                for each in (gradient, slopes, point, self.pull_errors)
+                for each in (gradient, slopes, point, self.gradient_errors)
             )
         self.state = precise if fine is coarse else self._state(coarse, point)
         self.gradient, self.slopes = gradient, slopes
@@ -63,14 +63,14 @@ class Bound:
         """The gradient that these probabilities give, and what its last roundings may add."""
         fine, (X, unit) = self.fine, self.fine.design.integers
         residuals, denominator = common_scale(flat(fine.s * p for p in state.P))
-        columns = in_rows(residuals, len(X.rows))
+        columns = in_rows(residuals, X.height)
         # A row's own residual is minus the sum of the others, so an error acts on one gap alone.
         for row, (y, total) in enumerate(zip(fine.problem.targets, map(sum, zip(*columns)))):
             columns[y][row] -= total
         sums = chain.from_iterable(whole_product(X.T, columns[k]) for k in fine.classes)
         ratio, bottom = fine.arithmetic.ratio, unit * denominator
         loss, W, l2 = [ratio(total, bottom) for total in sums], fine.by_class(state.point), fine.l2
-        gradient = list(map(add, loss, fine.pulls(state.point)))
+        gradient = list(map(add, loss, fine.penalty_gradient(state.point)))
         largest = Vector(map(max, *(map(abs, w.cells) for w in W)))
         [pulls] = Penalty(l2.diagonal, [(a, b, abs(c)) for a, b, c in l2.couplings]).gradient(
             [largest]
@@ -123,7 +123,7 @@ class Bound:
         lost, sides = lost * sum(squares), min(2, len(coarse.classes))
         reaches = [sqrt(sides * (cell + lost)) for cell in X.squares.times(squares)]
         slopes = [
-            max(self.slopes[a], 0) + self.pull_errors[a] + coarse.arithmetic.underflow
+            max(self.slopes[a], 0) + self.gradient_errors[a] + coarse.arithmetic.underflow
             for a in places
         ]
         length = _length(list(map(mul, slopes, map(sqrt, floor.values()))), coarse)
@@ -192,7 +192,7 @@ class Bound:
         curvatures = summed([curvature(coarse.s, self.state.P, k, k).cells for k in coarse.classes])
         rounding = max(chain(*self._errors)) + coarse.arithmetic.underflow * sum(moves)
         change = 3 * (dot(curvatures, moves) + rounding)  # A scaled cell is below 2.
-        return all(self.slopes[a] + self.pull_errors[a] + change < 0 for a in idle)
+        return all(self.slopes[a] + self.gradient_errors[a] + change < 0 for a in idle)
 
     @cached_property
     def support(self) -> Support:

@@ -12,7 +12,8 @@ from operator import mul
 from typing import cast
 
 from refmlc.core.inputs import common_scale
-from refmlc.linear.arrays import Diagonal, Vector
+from refmlc.linear.arrays import Vector
+from refmlc.linear.matrices import Diagonal
 from refmlc.linear.problem import Problem
 from refmlc.linear.solver.algebra import Factors, cholesky
 from refmlc.linear.solver.arithmetic import FLOATS, Budget, with_digits
@@ -65,7 +66,7 @@ class Collinearity:
 def inner_products(design: Design) -> Products:
     """The inner products of the columns of `design.integers`."""
     X, _ = design.integers
-    products = X.T @ Diagonal(Vector([1] * len(X.rows))) @ X
+    products = X.T @ Diagonal(Vector([1] * X.height)) @ X
     return lambda a, b: int(products.triangle[max(a, b)][min(a, b)])
 
 
@@ -129,7 +130,7 @@ class _Rounded:
         X, denominator = design.integers
         self.columns = X.T.rows
         # A scaled cell is below 2, and was rounded before it was centred.
-        margin = Fraction(ROUNDINGS * FLOATS.epsilon * len(X.rows) ** 0.5) * denominator
+        margin = Fraction(ROUNDINGS * FLOATS.epsilon * X.height**0.5) * denominator
         sizes = (2 + abs(Fraction(c.centre) / Fraction(c.scale)) for c in design.columns)
         self.errors = [int(margin * size) for size in sizes]
 

@@ -1,16 +1,25 @@
 """The columns of X, centred and scaled, so that their offsets and units cannot upset the solver."""
 
 import math
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import cached_property
 from itertools import compress, repeat
-from operator import sub
+from operator import ne, sub
 from typing import NamedTuple
 
-from refmlc.linear.arrays import Matrix, from_columns, roughly
+from refmlc.linear.matrices import (
+    Matrix,
+    from_columns,
+    from_sparse_columns,
+    is_sparse,
+    picker,
+    roughly,
+)
 from refmlc.linear.solver.arithmetic import FLOATS, Arithmetic, OutOfWork
+from refmlc.linear.solver.gram import Gram, gram_of
 
 Image = dict[int, Fraction]
 """Weights and an intercept, by their places in (w, b). Those left out are zero."""
@@ -29,6 +38,8 @@ class Column(NamedTuple):
     scale: float
     spread: float
     """How many times as far from the centre the farthest cell is as a typical one."""
+    filled: int
+    """How many cells are off the centre."""
 
     def integers(self, denominator: int) -> list[int]:
         """The scaled cells, over a denominator that makes them whole."""
@@ -42,8 +53,9 @@ class Column(NamedTuple):
 
     def denominator(self) -> int:
         """A power of two that makes the scaled cells whole."""
-        last_bit = math.frexp(min(map(abs, filter(None, self.cells))))[1] - 53
-        if all(map(float.is_integer, self.cells)):
+        cells = [*self.cells, self.centre]
+        last_bit = math.frexp(min(map(abs, filter(None, cells))))[1] - 53
+        if all(map(float.is_integer, cells)):
             last_bit = max(last_bit, 0)
         return 1 << max(0, math.frexp(self.scale)[1] - 1 - last_bit)
 
@@ -61,9 +73,10 @@ def _column(place: int, cells: Sequence[float], fit_intercept: bool) -> Column |
     if not (farthest := max(high - centre, centre - low)):
         return None
     scale = math.ldexp(0.5, math.frexp(farthest)[1])  # Dividing by 2ⁿ is exact.
-    others = [cell for cell in ordered if cell != centre]
+    others = ordered[: bisect_left(ordered, centre)] + ordered[bisect_right(ordered, centre) :]
     distances = sorted(abs(cell - centre) for cell in others[:: 1 + len(others) // 16])
-    return Column(place, cells, centre, scale, farthest / distances[(len(distances) - 1) // 2])
+    spread = farthest / distances[(len(distances) - 1) // 2]
+    return Column(place, cells, centre, scale, spread, len(others))
 
 
 class Design:
@@ -76,12 +89,13 @@ class Design:
         self.columns, self.width = columns, width
         self.images = images or list(map(self._image, columns))
         self.has_intercept = bool(columns) and columns[0].place == width
+        self.has_outliers = any(column.spread > WILD_SPREAD for column in columns)
         self._matrices: dict[int, Matrix] = {}
 
     @classmethod
     def of(cls, rows: list[list[float]], fit_intercept: bool) -> "Design":
-        width = len(rows[0])
-        ones = [Column(width, [1.0] * len(rows), 0.0, 1.0, 1.0)] if fit_intercept else []
+        height, width = len(rows), len(rows[0])
+        ones = [Column(width, [1.0] * height, 0.0, 1.0, 1.0, height)] if fit_intercept else []
         others = (_column(place, cells, fit_intercept) for place, cells in enumerate(zip(*rows)))
         return cls([*ones, *filter(None, others)], width)
 
@@ -93,32 +107,60 @@ class Design:
     def matrix(self, arithmetic: Arithmetic) -> Matrix:
         """The scaled matrix, with each cell rounded once."""
         if arithmetic.digits not in self._matrices:
-            if arithmetic is FLOATS:
-                columns = [column.floats() for column in self.columns]
-            else:
-                self._require_room(2000 + 8 * arithmetic.digits)  # With the squares of the cells.
-                whole, denominator = self.integers
-                columns = [_divided(cells, denominator, arithmetic) for cells in whole.T.rows]
-            self._matrices[arithmetic.digits] = from_columns(columns)
+            self._matrices[arithmetic.digits] = self._rounded(arithmetic)
         return self._matrices[arithmetic.digits]
 
+    def _rounded(self, arithmetic: Arithmetic) -> Matrix:
+        if arithmetic is FLOATS:
+            return self._converted(Column.floats, 0.0)
+        self._require_room(2000 + 8 * arithmetic.digits)  # With the squares of the cells.
+        _, denominator = self.integers
+        return self._converted(
+            lambda column: _divided(column.integers(denominator), denominator, arithmetic),
+            arithmetic.ratio(0, 1),
+        )
+
+    def _converted(self, convert: Callable[[Column], Sequence[float]], zero: float) -> Matrix:
+        """The scaled matrix in one kind of number."""
+        columns, rows = self._stored
+        cells = list(map(convert, columns))
+        if rows is None:
+            return from_columns(cells)
+        return from_sparse_columns(list(zip(rows, cells)), len(self.columns[0].cells), zero)
+
+    @cached_property
+    def _stored(self) -> tuple[list[Column], list[list[int]] | None]:
+        """The columns. Of a sparse X, only their cells off the centre, and the rows of those."""
+        every = list(range(len(self.columns[0].cells)))
+        if not is_sparse(sum(c.filled for c in self.columns), len(every), len(self.columns)):
+            return self.columns, None
+        rows = [
+            list(compress(every, map(ne, c.cells, repeat(c.centre)) if c.centre else c.cells))
+            for c in self.columns
+        ]
+        return [c._replace(cells=picker(at)(c.cells)) for c, at in zip(self.columns, rows)], rows
+
+    @cached_property
+    def gram(self) -> Gram:
+        """The inner products of the centred rows, in the units of X."""
+        scales = [column.scale * (column.place != self.width) for column in self.columns]
+        return gram_of(self.rough_matrix, scales)
+
     def _require_room(self, bits_a_cell: int) -> None:
-        filled = sum(len(c.cells) - c.cells.count(c.centre) for c in self.columns)
-        if filled * bits_a_cell > MOST_BITS:
+        if sum(column.filled for column in self.columns) * bits_a_cell > MOST_BITS:
             raise OutOfWork
 
     @cached_property
     def rough_matrix(self) -> Matrix:
         """The scaled matrix of floats in its quickest form, unless outliers would spoil that."""
-        wild = any(column.spread > WILD_SPREAD for column in self.columns)
-        return self.matrix(FLOATS) if wild else roughly(self.matrix(FLOATS))
+        return self.matrix(FLOATS) if self.has_outliers else roughly(self.matrix(FLOATS))
 
     @cached_property
     def integers(self) -> tuple[Matrix, int]:
         """The scaled matrix as integers, and their denominator."""
-        denominator = max(column.denominator() for column in self.columns)
+        denominator = max(column.denominator() for column in self._stored[0])
         self._require_room(denominator.bit_length())
-        return from_columns([column.integers(denominator) for column in self.columns]), denominator
+        return self._converted(lambda column: column.integers(denominator), 0), denominator
 
     @cached_property
     def unscaling(self) -> tuple[list[tuple[int, int, int]], int]:
@@ -153,6 +195,6 @@ class Design:
         return dict(compress(products.items(), products.values())), denominator**2
 
 
-def _divided(cells: Sequence[float], denominator: int, arithmetic: Arithmetic) -> tuple[float, ...]:
-    quotients = {cell: arithmetic.ratio(int(cell), denominator) for cell in set(cells)}
+def _divided(cells: Sequence[int], denominator: int, arithmetic: Arithmetic) -> tuple[float, ...]:
+    quotients = {cell: arithmetic.ratio(cell, denominator) for cell in set(cells)}
     return tuple(map(quotients.__getitem__, cells))

@@ -5,11 +5,11 @@ Both ways to them allow for their own rounding. spec/linear.md has the argument.
 
 from collections.abc import Sequence
 
-from refmlc.linear.arrays import dot
+from refmlc.linear.arrays import Cells, dot
 from refmlc.linear.objective import curvature
 from refmlc.linear.solver.algebra import cholesky, stiffened
 from refmlc.linear.solver.arithmetic import PrecisionLost
-from refmlc.linear.solver.state import State
+from refmlc.linear.solver.state import Scaled, State
 
 Floor = dict[int, float]
 """ρ² for each place in a point that may move."""
@@ -17,10 +17,11 @@ Floor = dict[int, float]
 
 def factored_floor(state: State, places: Sequence[int]) -> Floor:
     """H ≥ c·diag(H) if H − c·diag(H) has a Cholesky factorisation with room for its rounding."""
-    if not places:
-        return {}
-    scaled, arithmetic = state.scaled, state.scaled.arithmetic
-    triangle = state.hessian_of(places)
+    return _floor_under(state.hessian_of(places), places, state.scaled) if places else {}
+
+
+def _floor_under(triangle: list[Cells], places: Sequence[int], scaled: Scaled) -> Floor:
+    arithmetic = scaled.arithmetic
     diagonal, size = [row[-1] for row in triangle], len(places)
     if not min(diagonal) > arithmetic.underflow:
         raise PrecisionLost
@@ -65,6 +66,18 @@ def penalty_floor(state: State, places: Sequence[int]) -> Floor:
     largest = max(dot(curvature(scaled.s, state.P, k, k).cells, lengths) for k in classes)
     ratio = min(2, len(classes)) * largest / (l2.centred or 1)
     coupling = (1 + arithmetic.sqrt(ratio + arithmetic.underflow * sum(squares))) ** 2
-    intercepts = factored_floor(state, [a for a in places if not a % width])
+    intercepts = _intercept_floor(state, [a for a in places if not a % width])
     # Each of the two parts is at most v·Hv, so half of their sum is too.
     return {a: 2 * (squares[a % width] if a % width else coupling * intercepts[a]) for a in places}
+
+
+def _intercept_floor(state: State, places: Sequence[int]) -> Floor:
+    """The floor of the intercepts alone. Their Hessian is the sum of the rows' curvatures."""
+    scaled = state.scaled
+    scaled.spend(len(places) ** 2 * len(scaled.s.cells) / 2)
+    P = [state.P[scaled.classes[place // scaled.width]] for place in places]
+    triangle = []
+    for k, p in enumerate(P):
+        weighted = (scaled.s * p).cells
+        triangle.append([*(-dot(weighted, q.cells) for q in P[:k]), dot(weighted, p.complement)])
+    return _floor_under(triangle, places, scaled) if places else {}

@@ -6,21 +6,27 @@ cost as much as it will. Small problems thus get plain Newton steps, and wide on
 Hessian.
 """
 
-from collections.abc import Sequence
+from functools import cached_property
 from itertools import chain, islice
 from operator import sub, truediv
 
 from refmlc.core.inputs import in_rows
-from refmlc.linear.arrays import ROW_COST, Cells, Vector, summed
+from refmlc.linear.arrays import Cells, Vector, dot, summed
+from refmlc.linear.matrices import ROW_COST, Diagonal, DistanceMatrix, Matrix, roughly
 from refmlc.linear.objective import curvature
 from refmlc.linear.solver.algebra import Operator, cholesky, conjugate_gradients, stiffened
-from refmlc.linear.solver.arithmetic import PrecisionLost
+from refmlc.linear.solver.arithmetic import FLOATS, PrecisionLost
 from refmlc.linear.solver.state import Scaled, State
 
 DIAGONAL, BY_CLASS, WHOLE = range(3)
 FREE_ITERATIONS = 8
 MOST_ITERATIONS = 250
 MOST_SINGULAR = 6
+STALE = 0.2
+"""A rough inverse is as good as a fresh one until the scores have moved so far."""
+FEWEST_SAMPLED = 20
+SAMPLE_SHARE = 1
+"""The most curvature that a sampled row may stand for, as a multiple of the penalty's."""
 
 
 class Hessian:
@@ -28,27 +34,30 @@ class Hessian:
 
     def __init__(self, scaled: Scaled) -> None:
         self.scaled, X = scaled, scaled.X
-        moving, width, rows = len(scaled.classes), scaled.width, len(X.rows)
+        moving, width, rows = len(scaled.classes), scaled.width, X.height
         # With three classes or more, class 0 takes part like any other.
         self.blocks = range(scaled.count) if scaled.l2.centred > 2 else scaled.classes
         product = moving * (X.cost + X.T.cost + ROW_COST * rows)
         block = width * (X.T.cost / 2 + rows)
+        sampled = self._leverage / SAMPLE_SHARE / scaled.count + FEWEST_SAMPLED
+        share = min(1, sampled / rows) if self._leverage else 1
         self.costs = {  # In iterations.
             WHOLE: (moving * (moving + 1) / 2 * block + (moving * width) ** 3 / 6) / product,
-            BY_CLASS: len(self.blocks) * (block + width**3 / 6) / product,
+            BY_CLASS: len(self.blocks) * (share * block + width**3 / 6) / product,
         }
         self.level, self.credit, self.singular = DIAGONAL, 0, 0
-        self.exact, self.accuracy = True, 1e-12
+        self.exact, self.accuracy, self.drift = True, 1e-12, 0.0
 
-    def move_to(self, state: State) -> None:
-        """Take the Hessian at another point."""
+    def move_to(self, state: State, distance: float = 1) -> None:
+        """Take the Hessian at another point, where the scores differ by so much."""
         self.state = state
+        self.drift += distance
         credit = max(self.credit, FREE_ITERATIONS)
         paid = [level for level, cost in self.costs.items() if cost <= credit]
         level = max(paid, default=DIAGONAL)
         self.exact = level == WHOLE
-        if level >= self.level:
-            self.level, self.inverse = level, self._inverse(level)
+        if level > self.level or (level == self.level and (self.exact or self.drift > STALE)):
+            self.level, self.inverse, self.drift = level, self._inverse(level), 0.0
             self.credit = 0 if paid else self.credit
 
     def solve(self, right: Vector) -> Vector:
@@ -58,15 +67,17 @@ class Hessian:
         attempts = conjugate_gradients(self.state.hessian_times, self.inverse, right.cells)
         for attempt in islice(attempts, MOST_ITERATIONS):
             self.credit += 1
-            if float(attempt[1]) <= self.accuracy**2:
+            if float(attempt[2]) <= self.accuracy**2:
                 break
         return Vector(attempt[0])
 
     def _inverse(self, level: int) -> Operator:
+        scaled = self.scaled
         if level == WHOLE:
-            return self._factored(self.scaled.classes)
+            return self._factored(list(self.state.hessian(scaled.classes, scaled.X, scaled.l2)))
         inverses = [
-            self._factored([k]) if level == BY_CLASS else self._diagonal(k) for k in self.blocks
+            self._factored(self._block(k)) if level == BY_CLASS else self._diagonal(k)
+            for k in self.blocks
         ]
 
         def by_class(right: Cells) -> Cells:
@@ -80,9 +91,8 @@ class Hessian:
 
         return by_class
 
-    def _factored(self, classes: Sequence[int]) -> Operator:
+    def _factored(self, triangle: list[Cells]) -> Operator:
         scaled, arithmetic = self.scaled, self.scaled.arithmetic
-        triangle = list(self.state.hessian(classes, scaled.X, scaled.l2))
         scaled.spend(len(triangle) ** 3 / 6)
         try:
             return cholesky(triangle, arithmetic.epsilon)
@@ -94,6 +104,32 @@ class Hessian:
         share = 1000 * len(triangle) * arithmetic.epsilon
         return cholesky(stiffened(triangle, share, arithmetic.underflow), arithmetic.epsilon)
 
+    def _block(self, k: int) -> list[Cells]:
+        """Roughly the Hessian of one class. Of many classes, each is likely in only a few rows."""
+        scaled, X = self.scaled, self.scaled.X
+        if self._leverage:
+            curvatures = curvature(scaled.s, self.state.P, k, k).cells
+            rate = self._leverage / SAMPLE_SHARE + FEWEST_SAMPLED / (
+                sum(curvatures) + FLOATS.underflow
+            )
+            rows, weights = _sampled(curvatures, rate)
+            if 0 < len(rows) < X.height / 2:
+                part = roughly(Matrix([X.rows[row] for row in rows]))
+                return (
+                    part.T @ Diagonal(Vector(weights)) @ part + scaled.l2.hessian(k, k)
+                ).triangle
+        return list(self.state.hessian([k], X, scaled.l2))
+
+    @cached_property
+    def _leverage(self) -> float:
+        """The mean over the rows of Σ xₐ²/l2ₐ, or 0 where rows are not to be sampled."""
+        scaled, first = self.scaled, self.scaled.design.has_intercept
+        penalties = scaled.l2.diagonal[first:]
+        if scaled.count == 2 or not isinstance(scaled.X, DistanceMatrix) or not all(penalties):
+            return 0
+        squares = scaled.design.matrix(scaled.arithmetic).T.squares.times(scaled.s.cells)
+        return dot(squares[first:], (1 / penalty for penalty in penalties))
+
     def _diagonal(self, k: int) -> Operator:
         scaled = self.scaled
         squares = scaled.design.matrix(scaled.arithmetic).T.squares
@@ -103,3 +139,17 @@ class Hessian:
         share = scaled.arithmetic.ratio(1, 100 if scaled.width > len(scaled.s.cells) else 1)
         diagonal = [share * total + l2 + least for total, l2 in zip(sums, scaled.l2.diagonal)]
         return lambda part: list(map(truediv, part, diagonal))
+
+
+def _sampled(weights: Cells, rate: float) -> tuple[list[int], Cells]:
+    """Rows and their new weights. A row under 1/rate stands in for its share of the light ones."""
+    rows, kept, owed = [], [], 0.0
+    for row, weight in enumerate(weights):
+        if weight * rate < 1:
+            owed += weight
+            if owed * rate < 1:
+                continue
+            weight, owed = owed, 0.0
+        rows.append(row)
+        kept.append(weight)
+    return rows, kept

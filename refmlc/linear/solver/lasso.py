@@ -7,7 +7,8 @@ belongs at zero is put exactly there.
 
 from typing import NamedTuple
 
-from refmlc.linear.arrays import Cells, Symmetric, Vector, dot
+from refmlc.linear.arrays import Cells, Vector, dot
+from refmlc.linear.matrices import Symmetric
 from refmlc.linear.solver.algebra import cholesky, moved, stiffened
 from refmlc.linear.solver.state import State
 

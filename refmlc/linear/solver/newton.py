@@ -28,7 +28,7 @@ class Newton:
     ) -> None:
         self.scaled, self.point, self.watch = scaled, point, watch
         self.state, self.solver = scaled.at(point), Hessian(scaled)
-        self.settled = self.stretched = False
+        self.converged = self.stretched = False
         self.size, self.steps, self.stalls = 1.0, 0, 0
         self.goal = max(10 ** (-0.8 * scaled.arithmetic.digits), 1e-300)
 
@@ -39,7 +39,7 @@ class Newton:
     def hessian_of_objective(self) -> Invertible:
         if self.scaled.problem.l1:
             return Lasso(self.state)
-        self.solver.move_to(self.state)
+        self.solver.move_to(self.state, self.size)
         # The nearer the optimum, the more an accurate step is worth, until it is the last.
         expected = max(self.size * self.solver.accuracy, self.goal)
         self.solver.accuracy = min(max(self.size, self.goal / 4 / expected), 0.2)
@@ -58,7 +58,7 @@ class Newton:
         if left <= self.goal or self.stalls > MOST_STALLS or self.steps == MOST_STEPS:
             if self.size > NEAR:
                 raise PrecisionLost
-            self.point, self.settled = moved(self.state.point, 1, move), True
+            self.point, self.converged = moved(self.state.point, 1, move), True
         else:
             found = line_search(self.state, move, changes, self.slopes, not self.stretched)
             self.state, self.stretched = found

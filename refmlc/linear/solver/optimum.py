@@ -11,23 +11,34 @@ from contextlib import suppress
 from fractions import Fraction
 
 from refmlc.core.errors import ConvergenceError
+from refmlc.core.inputs import read_weights
 from refmlc.linear.arrays import Cells
 from refmlc.linear.coefficients import Coefficients
 from refmlc.linear.objective import newtons_method
 from refmlc.linear.problem import Problem
 from refmlc.linear.solver.algebra import moved
-from refmlc.linear.solver.arithmetic import DIGITS, Arithmetic, Budget, OutOfWork, with_digits
+from refmlc.linear.solver.arithmetic import (
+    DIGITS,
+    FLOATS,
+    Arithmetic,
+    Budget,
+    OutOfWork,
+    with_digits,
+)
 from refmlc.linear.solver.bound import Bound
 from refmlc.linear.solver.collinearity import Collinearity
 from refmlc.linear.solver.design import WILD_SPREAD, Design
 from refmlc.linear.solver.floor import factored_floor, penalty_floor
 from refmlc.linear.solver.hessian import WHOLE
 from refmlc.linear.solver.newton import Newton
+from refmlc.linear.solver.row_space import search_row_space, suits_row_space
 from refmlc.linear.solver.separation import Separation
 from refmlc.linear.solver.state import ByClass, Scaled, State
 
 MOST_REFINEMENTS = 5
 FAINT = Fraction(1, 10**20)
+MANY_CLASSES = 10
+"""With so many, a gradient in floats is seldom exact enough for the bound, so none is tried."""
 NARROW = 1000
 """The most coefficients whose Hessian is factored only to find collinear columns or a bound."""
 
@@ -40,6 +51,10 @@ def optimum(problem: Problem) -> Coefficients:
     with suppress(OutOfWork):
         if bound := first_proof(attempts(problem, whole, Search)):
             return (_shortest(bound) if bound.support.many else bound).coefficients
+    if not problem.l1 and not problem.l2 and len(set(problem.weights.each())) > 1:
+        # Uneven weights can hide a separation from the search, though they have no bearing on it.
+        with suppress(ConvergenceError):
+            optimum(problem._replace(weights=read_weights(None, len(problem.targets))))
     raise ConvergenceError(failure(problem, whole))
 
 
@@ -101,6 +116,13 @@ class Search:
     def run(self, arithmetic: Arithmetic) -> Bound | None:
         scaled = Scaled(self.problem, self.design, arithmetic, self.budget)
 
+        if suits_row_space(scaled):
+            with suppress(ArithmeticError):
+                bound = Bound(point := search_row_space(scaled, self.point), scaled, scaled)
+                if bound.proves(penalty_floor):
+                    return bound
+                self.point = point
+
         def watch(state: State, step: Cells, changes: ByClass) -> None:
             self.point = state.point
             if not self.problem.l2 and not self.problem.l1:
@@ -116,6 +138,10 @@ class Search:
         coarse = fine = newton.scaled
         point, arithmetic, earlier = newton.point, coarse.arithmetic, None
         cheap = newton.solver.level == WHOLE or self.problem.l1 or not self.problem.l2
+        if not cheap and arithmetic is FLOATS and coarse.count >= MANY_CLASSES:
+            fine = self._finer(arithmetic)
+            with fine.arithmetic.context():
+                point = list(map(fine.arithmetic.number, point))
         for refinement in range(MOST_REFINEMENTS + 1):
             bound = Bound(point, fine, coarse)
             factored = cheap or (refinement == 3 and len(point) <= NARROW)
@@ -128,12 +154,15 @@ class Search:
             earlier = size
             # Where solving is cheap, one more step in the same numbers is tried first.
             if fine is coarse and (refinement or not newton.solver.exact):
-                longer = with_digits(2 * arithmetic.digits + 4)
-                with longer.context():
-                    fine = Scaled(self.problem, self.design, longer, self.budget)
+                fine = self._finer(arithmetic)
             with fine.arithmetic.context():
                 point = refined(point, bound.state.point, step, fine.arithmetic)
         return None
+
+    def _finer(self, arithmetic: Arithmetic) -> Scaled:
+        longer = with_digits(2 * arithmetic.digits + 4)
+        with longer.context():
+            return Scaled(self.problem, self.design, longer, self.budget)
 
 
 def refined(point: Cells, rounded: Cells, step: Cells, longer: Arithmetic) -> Cells:

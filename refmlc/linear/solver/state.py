@@ -5,6 +5,7 @@ to every class changes no probability, so softmax regression holds class 0 at ze
 measures the penalty from the mean of the classes. With `l1` it can hold only that intercept.
 """
 
+import math
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
@@ -12,7 +13,8 @@ from itertools import chain
 from operator import getitem, sub
 
 from refmlc.core.inputs import in_rows
-from refmlc.linear.arrays import Cells, Matrix, Penalty, Vector, dot, roughly, softmax
+from refmlc.linear.arrays import Cells, Penalty, Vector, dot, softmax
+from refmlc.linear.matrices import Matrix, roughly
 from refmlc.linear.objective import gradient, hessian, hessian_times
 from refmlc.linear.problem import Problem
 from refmlc.linear.solver.arithmetic import FLOATS, Arithmetic, Budget, OutOfWork
@@ -92,7 +94,7 @@ class Scaled:
         held = [[self.zero] * self.width] * self.classes[0]
         return list(map(Vector, held + in_rows(point, self.width)))
 
-    def pulls(self, point: Cells) -> Cells:
+    def penalty_gradient(self, point: Cells) -> Cells:
         """The gradient of the l2 penalty."""
         return flat(self.l2.gradient(self.by_class(point))[self.classes[0] :])
 
@@ -113,7 +115,9 @@ class State:
     def __init__(self, scaled: Scaled, point: Cells, gaps: ByClass) -> None:
         self.scaled, self.point, self.gaps = scaled, point, gaps
         scaled.spend(10 * scaled.count * len(gaps[0]), (scaled.count - 1) * len(gaps[0]))
-        self.P = softmax(gaps, scaled.arithmetic.exp)
+        self.P = softmax(
+            gaps, scaled.arithmetic.exp, math.fsum if scaled.arithmetic is FLOATS else sum
+        )
 
     def gradient(self) -> Cells:
         """The gradient, apart from `l1`."""
@@ -126,7 +130,7 @@ class State:
         given = self.scaled
         # The gap of a row's own class never changes, so pₖ serves for pₖ − yₖ.
         slope = sum(dot((given.s * p).cells, change) for p, change in zip(self.P, changes))
-        slope += dot(given.pulls(self.point), step)
+        slope += dot(given.penalty_gradient(self.point), step)
         if given.problem.l1:
             moves = zip(given.l1, self.point, step)
             slope += sum(l1 * (v if w > 0 else -v if w < 0 else -abs(v)) for l1, w, v in moves)
@@ -141,7 +145,7 @@ class State:
     def hessian(self, classes: Sequence[int], X: Matrix, l2: Penalty) -> Iterator[Cells]:
         """The lower triangle of the Hessian, for the coefficients of some classes."""
         given, width = self.scaled, len(l2.diagonal)
-        given.spend(len(classes) ** 2 * width * (X.T.cost / 3 + len(X.rows)))
+        given.spend(len(classes) ** 2 * width * (X.T.cost / 3 + X.height))
         for position, k in enumerate(classes):
             *left, own = (hessian(X, given.s, self.P, l2, k, j) for j in classes[: position + 1])
             for index in range(width):

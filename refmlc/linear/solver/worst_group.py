@@ -5,6 +5,7 @@ is an ordinary weighted fit. Newton's method on q raises that minimum until the 
 spec/linear.md has the argument.
 """
 
+from collections import defaultdict
 from collections.abc import Iterable
 from contextlib import suppress
 from fractions import Fraction
@@ -13,7 +14,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from refmlc.core.errors import ConvergenceError, SeparationError
-from refmlc.core.inputs import Weights, common_scale
+from refmlc.core.inputs import Weights, common_scale, in_rows
 from refmlc.linear.arrays import Cells, Vector, dot
 from refmlc.linear.coefficients import Coefficients
 from refmlc.linear.objective import newtons_method
@@ -47,6 +48,8 @@ from refmlc.linear.solver.state import Scaled, State
 Groups = list[list[int]]
 """The positions of each group's rows."""
 
+BATCH_ROWS = 500
+"""A float can hold the product of so many factors, none of which is above 2."""
 MOST_HALVINGS = 30
 MOST_FITS = 200
 """How many weighted fits a search may try in each kind of number."""
@@ -90,7 +93,23 @@ def _totals(weights: Weights, groups: Groups) -> list[int]:
     return [sum(map(each.__getitem__, group)) for group in groups]
 
 
-class Fitted(NamedTuple):
+def _batches(group: list[int], weights: list[int]) -> list[tuple[int, list[int]]]:
+    """A group's rows in batches of equal weight, each with that weight."""
+    by_weight = defaultdict(list)
+    for row in group:
+        by_weight[weights[row]].append(row)
+    return [(w, batch) for w, rows in by_weight.items() for batch in in_rows(rows, BATCH_ROWS)]
+
+
+def _summed_loss(gaps: Cells, arithmetic: Arithmetic) -> float:
+    """Σ log(1 + e^gap), by one logarithm of a product. Every term is positive, so none cancels."""
+    product_less_one = arithmetic.ratio(0, 1)
+    for gap in gaps:
+        product_less_one += arithmetic.exp(-abs(gap)) * (1 + product_less_one)
+    return sum(gap for gap in gaps if gap > 0) + arithmetic.log1p(product_less_one)
+
+
+class WeightedFit(NamedTuple):
     """The ordinary fit for some shares, with each group's mean loss and the objective."""
 
     shares: Cells
@@ -106,6 +125,7 @@ class WorstGroupSearch(Search):
         super().__init__(problem, design, budget)
         self.groups, self.weights = groups, list(problem.weights.each())
         self.totals = _totals(problem.weights, groups)
+        self.batches = [_batches(group, self.weights) for group in groups]
         self.shares: Iterable[float | Fraction] = [
             Fraction(total, problem.weights.total) for total in self.totals
         ]
@@ -150,14 +170,14 @@ class WorstGroupSearch(Search):
             raise PrecisionLost  # These groups have one class, and so no best intercept.
         return Scaled(self.problem._replace(weights=weights), self.design, arithmetic, self.budget)
 
-    def _fitted(self, shares: Cells, arithmetic: Arithmetic) -> Fitted:
+    def _fitted(self, shares: Cells, arithmetic: Arithmetic) -> WeightedFit:
         scaled = self._weighted(shares, arithmetic)
         newton = Newton(scaled, list(map(arithmetic.number, self.point)), lambda *_: None)
         newtons_method(newton)
         state = scaled.at(newton.point)
         losses = self._losses(moved(state.gaps[0], 1, state.gaps[1]), scaled)
-        penalty = dot(scaled.pulls(state.point), state.point) / 2
-        return Fitted(shares, state, losses, dot(shares, losses) + penalty)
+        penalty = dot(scaled.penalty_gradient(state.point), state.point) / 2
+        return WeightedFit(shares, state, losses, dot(shares, losses) + penalty)
 
     def _parts(self, arithmetic: Arithmetic) -> Iterable[tuple[list[int], Cells]]:
         """Each group's rows, and their parts of its weight."""
@@ -167,10 +187,13 @@ class WorstGroupSearch(Search):
     def _losses(self, gaps: Cells, scaled: Scaled) -> Cells:
         """Each group's mean loss, given how far each row's other class is ahead of its own."""
         arithmetic = scaled.arithmetic
-        scaled.spend(5 * len(gaps), 4 * len(gaps))
-        losses = [max(gap, 0) + arithmetic.log1p(arithmetic.exp(-abs(gap))) for gap in gaps]
+        scaled.spend(8 * len(gaps), len(gaps) + 3 * sum(map(len, self.batches)))
         return [
-            dot(parts, map(losses.__getitem__, rows)) for rows, parts in self._parts(arithmetic)
+            sum(
+                arithmetic.ratio(weight, total) * _summed_loss([gaps[i] for i in rows], arithmetic)
+                for weight, rows in batches
+            )
+            for batches, total in zip(self.batches, self.totals)
         ]
 
     def _step(
@@ -186,8 +209,8 @@ class WorstGroupSearch(Search):
             return hessian.solve(Vector(right)).cells
 
         X, residuals = scaled.design.matrix(scaled.arithmetic), (state.P[1] - scaled.Y[1]).cells
-        scaled.spend(len(X.rows) * scaled.width)
-        gradients, pulls = [], scaled.pulls(state.point)
+        scaled.spend(X.height * scaled.width)
+        gradients, pulls = [], scaled.penalty_gradient(state.point)
         for rows, parts in self._parts(scaled.arithmetic):
             weighted = [part * residuals[row] for row, part in zip(rows, parts)]
             columns = zip(*map(X.rows.__getitem__, rows))
@@ -231,7 +254,7 @@ class WorstGroupSearch(Search):
         losses = self._losses(gaps, bound.fine)
         shares = [fine.ratio(total, weights.total) for total in _totals(weights, self.groups)]
         excesses = _excesses(shares, losses)
-        rounding = 4 * (len(gaps) + fine.depth) * fine.epsilon * max(losses) + 2 * fine.underflow
+        rounding = 8 * (len(gaps) + fine.depth) * fine.epsilon * max(losses) + 2 * fine.underflow
         return [*excesses, max(excesses) + rounding]
 
 

@@ -18,6 +18,7 @@ from refmlc.core.inputs import (
     row_names,
 )
 from refmlc.linear.distance import NEAR
+from refmlc.linear.objective import logistic_objective, softmax_objective
 from refmlc.linear.problem import Key, read_problem
 from refmlc.linear.solver.bound import TOLERANCE
 from refmlc.oracle.certify.diagnoses import Explanation, explain
@@ -117,7 +118,8 @@ def certify(
     limit = float(read_number(tolerance, "tolerance", PROVABLE))
     advice = "weights must have a row for each, or for each but one"
     options = l1, l2, fit_intercept, sample_weight, class_weight
-    problem = read_problem(X, y, *options, len(rows) == 1, advice)
+    objective = logistic_objective if len(rows) == 1 else softmax_objective
+    problem = read_problem(objective, X, y, *options, advice)
     fit, held = as_fit(problem, rows)
     names = column_names(weights) or (row_names(weights) if problem.logistic else None)
     require_same_names("X", problem.features.names, "weights", names)

@@ -12,7 +12,6 @@ from refmlc.formulas.gradients import logistic_gradient, softmax_gradient
 from refmlc.linear.arrays import Cells, dot
 from refmlc.linear.coefficients import Coefficients
 from refmlc.linear.distance import Distance, Rows, distance
-from refmlc.linear.floats import float_softmax
 from refmlc.linear.objective import logistic_objective, softmax_objective
 from refmlc.linear.problem import Problem
 from refmlc.linear.solver.optimum import optimum
@@ -106,8 +105,7 @@ class Fit:
     @cached_property
     def probabilities(self) -> list[Cells]:
         """For each row, that of each class."""
-        scores = self.problem.features.scores(Coefficients.of(self.rows))
-        return list(map(float_softmax, zip(*scores.below_top().rounded())))
+        return self.problem.features.scores(Coefficients.of(self.rows)).softmax()
 
     def rough_loss(self) -> float:
         """The mean loss, where no probability counts as less than the least float."""

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import cache
 from operator import itemgetter, neg
 
-from refmlc.linear.floats import float_sigmoid, float_softmax
+from refmlc.linear.floats import float_sigmoid, softmax_by_row
 from refmlc.metrics import best_threshold
 from refmlc.oracle.explain.columns import MOST_CELLS, has_default_positive
 from refmlc.oracle.explain.data import Batching, Column, Data, Step
@@ -154,7 +154,9 @@ def _other_predictions(data: Data, threshold: float | None) -> Iterator[Data]:
 
 def _squashed(data: Data, scores: Column) -> Data:
     if data.task == "multiclass":
-        squashed = scores.by_row("refmlc.softmax(row)", float_softmax)
+        squashed = scores.changed(
+            "[refmlc.softmax(row) for row in {}]", lambda table: softmax_by_row(rows(table))
+        )
     else:
         squashed = scores.by_cell("refmlc.sigmoid(x)", float_sigmoid)
     return replace(data, scores=squashed, are_probabilities=True)
