@@ -30,7 +30,7 @@ def _add_arguments(parser: ArgumentParser) -> None:
         type=int,
         default=USUAL_MEMORY,
         metavar="MIB",
-        help="the most memory for the process, where the system can limit it (default: %(default)s)",
+        help="the most memory for the process, if the system can limit it (default: %(default)s)",
     )
 
 
