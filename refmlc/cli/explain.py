@@ -1,6 +1,7 @@
 """`refmlc explain`."""
 
 import ast
+import gc
 import math
 import sys
 from argparse import ArgumentParser, Namespace
@@ -97,6 +98,19 @@ def _add_arguments(parser: ArgumentParser) -> None:
     add("--format", choices=FORMATS, default="text", help="the output format (default: text)")
 
 
+@contextmanager
+def _without_cycle_collection() -> Iterator[None]:
+    """The collector would walk the file's millions of numbers again and again, and free none."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@_without_cycle_collection()
 def _run(given: Namespace) -> int:
     with ProgressLine(sys.stderr, "reading", patience=0) as line, _naming(given.file):
         line.show(lambda: given.file)

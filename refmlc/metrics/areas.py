@@ -22,6 +22,7 @@ from refmlc.metrics.shared.extremes import argmax, largest_from_here_on
 from refmlc.metrics.shared.logs import total_log
 from refmlc.metrics.shared.measure import Measure, measure_of, metric
 from refmlc.metrics.shared.ordered import corners, rises, steps
+from refmlc.metrics.shared.reused import ReusedScores
 from refmlc.metrics.shared.scored import ClassScores, LabelScores
 from refmlc.metrics.shared.signatures import RocArea, Rule, RuledArea, Typed
 from refmlc.metrics.shared.sweep import interpolated_up_to
@@ -160,7 +161,8 @@ def _by_rule(
     zero_division: Scalar | None = None,
 ) -> Averaged:
     read_choice(rule, "rule", tuple(RULES))
-    require_at_most(MOST_JOINED_SCORES, y_score := read_data(y_score, "y_score"), "y_score")
+    y_score = y_score if isinstance(y_score, ReusedScores) else read_data(y_score, "y_score")
+    require_at_most(MOST_JOINED_SCORES, y_score, "y_score")
     task = Sweeps(y_true, y_score, labels, pos_label, sample_weight, thresholds, RULES[rule])
     return averaged(measure.given(zero_division, rule=rule), task, average)
 

@@ -7,7 +7,8 @@ recall does not move there. Leaving them out shortens every column that a formul
 import math
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
-from itertools import accumulate, compress
+from itertools import accumulate, chain, compress
+from operator import sub
 
 from refmlc.core.inputs import PlainNumber, Weights, picker
 from refmlc.metrics.shared.sweep import Sweep, with_ties_merged
@@ -41,6 +42,14 @@ class Ordered:
         """For each count, the weight of that many of the highest scores."""
         below, total = self.below, self.total
         return [total - below[~count] for count in counts]
+
+
+def merged(parts: Sequence[Ordered]) -> Ordered:
+    """The scores of several parts together. Sorting is quick on runs that are in order."""
+    scores = chain.from_iterable(part.scores for part in parts)
+    if all(type(part.below) is range for part in parts):
+        return Ordered(scores, None)
+    return Ordered(scores, chain.from_iterable(map(sub, p.below[1:], p.below) for p in parts))
 
 
 def by_truth(

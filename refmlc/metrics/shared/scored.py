@@ -35,6 +35,7 @@ from refmlc.core.inputs import (
     require_distribution,
     require_same_length,
 )
+from refmlc.metrics.shared.reused import ReusedScores
 
 MOST_LABEL_SCORES = 15_000_000
 
@@ -255,6 +256,11 @@ def read_scores(
     domain: Domain = SCORE,
 ) -> BinaryScores | ClassScores | LabelScores:
     """Truth and scores of whichever task they are for."""
+    if type(y_score) is ReusedScores and y_score.goes_with(y_true, sample_weight):
+        return y_score.recall(
+            (repr((labels, pos_label)), domain),
+            lambda: read_scores(y_true, [*y_score], labels, pos_label, sample_weight, domain),
+        )
     true = read_data(y_true, "y_true")
     if holds_rows(true):
         scores = read_data(y_score, _name(domain))

@@ -1,6 +1,6 @@
 """The frame that every area shares: scores of any task, as binary problems to be swept."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import starmap
 from typing import cast
@@ -18,7 +18,8 @@ from refmlc.metrics.shared.averaging import (
 from refmlc.metrics.shared.counts import label_names, no_binary_reading
 from refmlc.metrics.shared.grids import coarsened, read_grid
 from refmlc.metrics.shared.measure import Body, Cause, Measure, metric
-from refmlc.metrics.shared.ordered import Ordered, by_truth, corners
+from refmlc.metrics.shared.ordered import Ordered, by_truth, corners, merged
+from refmlc.metrics.shared.reused import Result, ReusedScores
 from refmlc.metrics.shared.scored import (
     BinaryScores,
     ClassScores,
@@ -36,6 +37,8 @@ Points = Callable[[Ordered, Ordered], Sweep]
 class Sweeps:
     """Truth and scores, swept in each of the ways that an average asks for."""
 
+    reused: ReusedScores | None = None
+
     def __init__(
         self,
         y_true: Data,
@@ -48,6 +51,8 @@ class Sweeps:
     ) -> None:
         self.data = read_scores(y_true, y_score, labels, pos_label, sample_weight)
         self.labels, self.pos_label, grid = labels, pos_label, read_grid(thresholds)
+        if type(y_score) is ReusedScores and y_score.goes_with(y_true, sample_weight):
+            self.reused = y_score
         self.points = points if grid is None else partial(coarsened, grid=grid)
 
     def _swept(
@@ -56,6 +61,21 @@ class Sweeps:
         if self.points is None:
             return sweep(truth, scores, weights)
         return self.points(*by_truth(truth, scores, weights))
+
+    def _reused_sweeps(
+        self, reused: ReusedScores, points: Points, pooled: bool
+    ) -> list[tuple[Label, Sweep]]:
+        """The sweep of each column, or of all together, from scores that are sorted only once."""
+
+        def recall(name: Hashable, compute: Callable[[], Result]) -> Result:
+            return reused.recall((id(self.data), name), compute)
+
+        labels, columns = recall("columns", self._columns)
+        sides = recall("sides", lambda: [*starmap(by_truth, columns)])
+        if pooled:
+            positives, negatives = zip(*sides)
+            sides = recall("pooled", lambda: [(merged(positives), merged(negatives))])
+        return [*zip(labels, recall((points, pooled), lambda: [*starmap(points, sides)]))]
 
     def _columns(self) -> tuple[list[Label], list[BinaryScores]]:
         data = self.data
@@ -69,16 +89,22 @@ class Sweeps:
     def binary(self) -> Sweep:
         data = self.data
         if isinstance(data, BinaryScores):
+            if self.reused and self.points:
+                return self._reused_sweeps(self.reused, self.points, pooled=False)[0][1]
             return self._swept(*data)
         if isinstance(data, ClassScores) and len(data.classes) == 2:
             return self._swept(*data.positive_column(self.pos_label))
         raise no_binary_reading(data.scores.width, "y_score has a column for each class or label")
 
     def by_label(self) -> Iterator[tuple[Label, Sweep]]:
+        if self.reused and self.points:
+            return iter(self._reused_sweeps(self.reused, self.points, pooled=False))
         labels, columns = self._columns()
         return zip(labels, starmap(self._swept, columns))
 
     def pooled(self) -> Sweep:
+        if self.reused and self.points:
+            return self._reused_sweeps(self.reused, self.points, pooled=True)[0][1]
         return self._swept(*stacked(self._columns()[1]))
 
     def by_row(self) -> Iterable[Term]:

@@ -9,6 +9,7 @@ from refmlc.core.number import Real, real
 from refmlc.metrics.areas import NO_POSITIVES
 from refmlc.metrics.shared.columns import Column, previous, total
 from refmlc.metrics.shared.extremes import largest_from_here_on
+from refmlc.metrics.shared.ordered import steps
 from refmlc.metrics.shared.sweeping import area
 from refmlc.oracle.conventions.grids import even_grids
 from refmlc.oracle.reference import Setting
@@ -22,7 +23,7 @@ from refmlc.oracle.reference.convention import (
     Unrounded,
 )
 
-rival_area = area(undefined_when=NO_POSITIVES)
+rival_area = area(undefined_when=NO_POSITIVES, points=steps)
 
 
 def _trapezoids(recall: Column, precision: Column, start: Real | int) -> Real:
@@ -58,11 +59,11 @@ def _through_each_positive(tp: Column, fp: Column, positives: Real) -> Real:
     """True positives rise by 1 at a time, and false ones in proportion."""
     hits, tops, bottoms = [], [], []
     for (x0, y0), (x1, y1) in pairwise([(0, 0), *zip(tp.numerators, fp.numerators)]):
-        steps = max(x1 - x0, 1)
-        for k in range(1, steps + 1):
+        parts = max(x1 - x0, 1)
+        for k in range(1, parts + 1):
             hits.append(min(x0 + k, x1))
-            tops.append(steps * hits[-1])
-            bottoms.append(steps * (hits[-1] + y0) + k * (y1 - y0))
+            tops.append(parts * hits[-1])
+            bottoms.append(parts * (hits[-1] + y0) + k * (y1 - y0))
     precision = Column(tops) / Column(bottoms)
     return _trapezoids(Column(hits) / positives, precision, start=precision[0])
 
@@ -78,7 +79,7 @@ def _at_recall_levels(levels: list[float]) -> Callable[..., object]:
 
 
 # k / 10 and k · 0.1 differ in the last digit, and both are in use.
-AT_LEVELS = [(len(x), _at_recall_levels(x)) for steps in (10, 100) for x in even_grids(steps)]
+AT_LEVELS = [(len(x), _at_recall_levels(x)) for parts in (10, 100) for x in even_grids(parts)]
 
 
 def _by_rule(name: str, summary: str, rule: str) -> Convention:

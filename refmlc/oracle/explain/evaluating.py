@@ -8,6 +8,7 @@ from fractions import Fraction
 from functools import partial
 
 from refmlc.core.errors import InputError, UndefinedError
+from refmlc.metrics.shared.reused import ReusedScores
 from refmlc.oracle.conventions.variations import (
     Exact,
     exact,
@@ -182,7 +183,14 @@ def _cut_up(basis: Basis) -> Iterator[Batch]:
     elif basis.reference.takes_weights and (not basis.takes_scores or is_repetitive):
         yield Batch(_distinct_rows(columns), data.rows)
     else:
-        yield Batch({name: column.items for name, column in columns.items()}, data.rows)
+        arguments = {name: column.items for name, column in columns.items()}
+        if basis.takes_scores:
+            truth, scores = basis.reference.argument_names[:2]
+            reused = ReusedScores(
+                arguments[scores], arguments[truth], arguments.get("sample_weight")
+            )
+            arguments[scores] = numbers(reused)
+        yield Batch(arguments, data.rows)
 
 
 def _distinct_rows(columns: Mapping[str, Column]) -> dict[str, list[float]]:

@@ -1,0 +1,54 @@
+"""Scores that keep what is worked out from them give what a plain list gives."""
+
+import random
+from itertools import product
+
+import pytest
+
+import refmlc
+from refmlc.metrics.shared import sweeping
+from refmlc.metrics.shared.reused import ReusedScores
+
+AREAS = refmlc.auroc, refmlc.average_precision, refmlc.precision_recall_area
+
+
+def sample(task, rows):
+    """The first column has few distinct scores, so that on many rows its ties are merged."""
+    draw = random.Random(task)
+    scores = [[round(draw.random(), 1), draw.random(), draw.random()] for _ in range(rows)]
+    if task == "binary":
+        return [at % 2 for at in range(rows)], [row[0] for row in scores], {"pos_label": 0}
+    if task == "multiclass":
+        return [at % 3 for at in range(rows)], scores, {"labels": [2, 0, 1]}
+    return [[at % 2, at % 3 // 2, at % 5 // 3] for at in range(rows)], scores, {"labels": [2, 0]}
+
+
+@pytest.mark.parametrize("task", ["binary", "multiclass", "multilabel"])
+@pytest.mark.parametrize("weights", [None, [0.5, 0, 3, 1] * 6])
+def test_every_area_is_that_of_a_plain_list(task, weights):
+    truth, scores, other_classes = sample(task, 24)
+    reused = ReusedScores(scores, truth, weights)
+    averages = ["binary", "micro"] if task == "binary" else ["macro", "micro", None]
+    varied = {}, other_classes, {"thresholds": 4}, {"thresholds": [0.5]}
+    for area, average, options in product(AREAS, averages, varied):
+        options = {"average": average, "sample_weight": weights, **options}
+        assert area.exact(truth, reused, **options) == area.exact(truth, scores, **options)
+
+
+def test_columns_are_pooled_when_only_some_have_their_ties_merged():
+    truth, scores, _ = sample("multiclass", 2100)
+    reused = ReusedScores(scores, truth, None)
+    areas = (refmlc.auroc.exact(truth, own, average="micro") for own in (reused, scores))
+    assert next(areas) == next(areas)
+
+
+def test_each_column_is_sorted_once_and_only_for_its_own_truth_and_weights(monkeypatch):
+    truth, scores, _ = sample("multiclass", 24)
+    reused, sorts, by_truth = ReusedScores(scores, truth, None), [], sweeping.by_truth
+    monkeypatch.setattr(sweeping, "by_truth", lambda *own: sorts.append(own) or by_truth(*own))
+    for area, average in product(AREAS, ["macro", "micro", "weighted"]):
+        area(truth, reused, average=average)
+    assert len(sorts) == 3
+    for y, weights in (truth[::-1], None), (truth, range(24)):
+        options = {"average": "macro", "sample_weight": weights}
+        assert refmlc.auroc(y, reused, **options) == refmlc.auroc(y, scores, **options)
