@@ -2,6 +2,7 @@
 
 import functools
 from collections.abc import Sized
+from itertools import repeat
 
 from refmlc.core.errors import InputError
 from refmlc.core.inputs import Data, Scalar, read_whole
@@ -30,7 +31,7 @@ def _mean_over_first_places(
     if (depth := scores.width if k is None else read_whole(k, "k", 1)) > scores.width:
         raise InputError(f"k is {depth:,}, but a row has only {scores.width:,} labels")
     labels = truth.rows()
-    top = map(bytes, in_first_places(labels, scores.rows, depth))
+    top = map(bytes, map(in_first_places, labels, scores.rows, repeat(depth)))
     rows = list(zip(top, [row.count(1) for row in labels]))
 
     def evidence(row: tuple[Relevance, int]) -> Symbols:

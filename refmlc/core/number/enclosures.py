@@ -6,6 +6,7 @@ log(1 + e⁻⁸⁰⁰) accurate, and what rounds the midpoint of two floats plus
 """
 
 import math
+from collections.abc import Iterable
 
 from refmlc.core.errors import UndefinedError
 from refmlc.core.number import balls, elementary, first_pass
@@ -67,7 +68,9 @@ def add(bits: int, x: Enclosure, y: Enclosure) -> Enclosure:
         return y if b else x
     if b == d:
         a += c
-    else:
+    elif not a:
+        a, b = c, d
+    elif c:
         shared = math.gcd(b, d)
         d //= shared
         a, b = a * d + c * (b // shared), b * d
@@ -83,28 +86,31 @@ def subtract(bits: int, x: Enclosure, y: Enclosure) -> Enclosure:
 
 
 def add_all(bits: int, *terms: Enclosure) -> Enclosure:
-    if len(terms) == 1:
-        return terms[0]
-    numerators: dict[int, int] = {}
-    infinite, rest = ZERO, []
+    return terms[0] if len(terms) == 1 else _sum(terms, [], bits)
+
+
+def _sum(terms: Iterable[Enclosure], rest: list[Ball], bits: int) -> Enclosure:
+    """The sum of some enclosures and some more balls."""
+    top, bottom, infinite = 0, 1, ZERO
     for numerator, denominator, ball in terms:
         if ball:
             rest.append(ball)
+        if not numerator:
+            continue
         if not denominator:
             infinite = add(bits, infinite, (numerator, 0, None))
-        elif numerator:
-            numerators[denominator] = numerators.get(denominator, 0) + numerator
+            continue
+        factor, remainder = divmod(bottom, denominator)
+        if remainder:
+            if bottom > LONG_RATIO:
+                rest += [balls.from_ratio(top, bottom, bits)] if top else []
+                top, bottom = 0, 1
+            shared = math.gcd(bottom, denominator)
+            growth, factor = denominator // shared, bottom // shared
+            top, bottom = top * growth, bottom * growth
+        top += numerator * factor
     if infinite is not ZERO:
         return infinite
-    top, bottom = 0, 1
-    for denominator, numerator in numerators.items():
-        if bottom > LONG_RATIO:
-            rest += [balls.from_ratio(top, bottom, bits)] if top else []
-            top, bottom = 0, 1
-        if bottom % denominator:
-            growth = denominator // math.gcd(bottom, denominator)
-            top, bottom = top * growth, bottom * growth
-        top += numerator * (bottom // denominator)
     return joined(top, bottom, balls.add_all(rest, bits) if rest else None, bits)
 
 
@@ -117,34 +123,38 @@ def multiply(bits: int, x: Enclosure, y: Enclosure) -> Enclosure:
     if p is q is None:
         a, b = a * c, b * d
         return (a, b, None) if a and b < LONG_RATIO > abs(a) else joined(a, b, None, bits)
-    if p is None and a == b:
-        return y
-    if q is None and c == d:
-        return x
+    if p is None and (a == b or not a):
+        return y if a else ZERO
+    if q is None and (c == d or not c):
+        return x if c else ZERO
     # (a/b + p)·(c/d + q) = ac/bd + p·y + q·a/b
     ball = None
     if p and q:
-        ball = balls.multiply(p, as_ball(y, bits), bits)
-    elif p and c:
+        ball = balls.multiply(p, as_ball(y, bits) if c else q, bits)
+    elif p:
         ball = balls.scale(p, c, d, bits)
     if q and a:
         other = balls.scale(q, a, b, bits)
         ball = balls.add(ball, other) if ball else other
-    return joined(a * c, b * d, ball, bits)
+    return joined(a * c, b * d, ball, bits) if a and c else (0, 1, ball)
 
 
 def dot(bits: int, *factors: Enclosure) -> Enclosure:
     """The first half of the factors times the second half, summed."""
     products: list[Enclosure] = []
+    rest: list[Ball] = []
     for x, y in zip(factors, factors[len(factors) // 2 :]):
-        (a, b, p), (c, d, q) = (y, x) if y[2] else (x, y)
-        if q or not (b and d and c) or (p and (a or d.bit_count() > 1)):
-            products.append(multiply(bits, x, y))
-        elif p:  # A ball times a count or a float. The sum trims it.
-            products.append((0, 1, (p[0] * c, p[1] * abs(c), p[2] + 1 - d.bit_length())))
-        else:
+        (a, b, p), (c, d, q) = x, y
+        if p is q is None and b and d:
             products.append((a * c, b * d, None))
-    return add_all(bits, *products, ZERO)
+            continue
+        if q:
+            a, p, c, d, q = c, q, a, b, p
+        if p and c and not (a or q) and d.bit_count() == 1:  # A ball times a count or a float.
+            rest.append((p[0] * c, p[1] * abs(c), p[2] + 1 - d.bit_length()))
+        else:
+            products.append(multiply(bits, x, y))
+    return _sum(products, rest, bits)
 
 
 def divide(bits: int, x: Enclosure, y: Enclosure) -> Enclosure:

@@ -104,8 +104,8 @@ def _unary(operation: Operation, name: str, doc: str) -> Callable[[Operand], "Re
 def _binary(operation: Operation, reflected: bool = False) -> Callable[["Real", Operand], "Real"]:
     def method(x: "Real", y: Operand) -> "Real":
         if type(y) is not Real:
-            if type(y) is int:
-                whole, y = y, Real()
+            if type(y) is int or type(y) is bool:
+                whole, y = +y, Real()
                 y.enclosure, y.operation = (whole, 1, None), None
             elif isinstance(y, _PLAIN) or _is_number(y):
                 y = real(y)

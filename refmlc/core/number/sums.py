@@ -60,10 +60,12 @@ def _exact(numbers: Iterable[Operand]) -> list[Real]:
 
 def dot(a: Iterable[Operand], b: Iterable[Operand]) -> Real:
     """Σ aᵢ·bᵢ."""
-    left, right = _exact(a), _exact(b)
-    if len(left) != len(right):
-        raise ValueError(f"dot needs equal lengths, not {len(left)} and {len(right)}")
-    return computed(enclosures.dot, left + right)
+    factors = [*a]
+    length = len(factors)
+    factors += b
+    if len(factors) != 2 * length:
+        raise ValueError(f"dot needs equal lengths, not {length} and {len(factors) - length}")
+    return computed(enclosures.dot, _exact(factors))
 
 
 def mean(values: Iterable[Operand], weights: Iterable[Operand] | None = None) -> Real:
@@ -178,17 +180,16 @@ def log_of_product(numerators: Sequence[int], denominator: int) -> Real:
 
 def deferred(estimate: balls.Ball, compute: Callable[[], Real]) -> Real:
     """The number that `compute` gives, which is called only if a ball that holds it is too wide."""
-    result = Real()
+    result, operands = Real(), _OnDemand()
     result.enclosure, result.operation = (0, 1, estimate), enclosures.add_all
-    result.operands = cast("Sequence[Real]", _OnDemand(compute))
+    result.operands, operands.compute = cast("Sequence[Real]", operands), compute
     return result
 
 
 class _OnDemand:
     """One operand, which is computed when it is first needed."""
 
-    def __init__(self, compute: Callable[[], Real]) -> None:
-        self.compute = compute
+    compute: Callable[[], Real]
 
     @functools.cached_property
     def operand(self) -> Real:

@@ -29,12 +29,12 @@ def binned(data: BinaryScores, n_bins: int, strategy: Strategy) -> Bins:
     truth, probabilities, weights = data
     if read_choice(strategy, "strategy", ("uniform", "quantile")) == "uniform":
         edges = Edges(count, list(weights.counted(probabilities)))
-        tops = list(map(edges.highest, edges.nearby()[1:]))  # [0, 1/B], (1/B, 2/B], …
+        tops = edges.highest(edges.nearby()[1:])  # [0, 1/B], (1/B, 2/B], …
     else:
         tops = list(_quantiles(Ordered(probabilities, weights.scaled), count))
     scaled, scale = common_scale(probabilities)
-    # A row of weight 0 may lie past the last bin.
-    n, sum_y, sum_p = ([0] * (len(tops) + 1) for _ in range(3))
+    size = len(tops) + 1  # A row of weight 0 may lie past the last bin.
+    n, sum_y, sum_p = [0] * size, [0] * size, [0] * size
     places = map(bisect_left, repeat(tops), probabilities)
     for place, weight, y, p in zip(places, weights.each(), truth, weights.times(scaled)):
         n[place] += weight

@@ -102,6 +102,9 @@ class Column:
         right: Iterable[int]
         if type(other) is int and self.scale:
             right, scale, divisors = repeat(other * self.scale), self.scale, None
+        elif isinstance(other, Column) and other.scale == 1 and self.scale:
+            scale, divisors = self.scale, other.divisors
+            right = map(mul, other.numerators, repeat(scale))
         elif isinstance(other, Column):
             scale, divisors = math.lcm(self.scale, other.scale), other.divisors
             left = _times(left, scale // self.scale)
@@ -146,7 +149,10 @@ class Column:
 
     def __truediv__(self, other: "Operand") -> "Column":
         if not isinstance(other, Column):
-            numerator, denominator = (other, 1) if type(other) is int else _as_ratio(other)
+            if type(other) is Real and other.enclosure[2] is None:
+                numerator, denominator, _ = other.enclosure
+            else:
+                numerator, denominator = (other, 1) if type(other) is int else _as_ratio(other)
             if denominator == 1 and numerator >= 0:
                 return Column(self.numerators, self.scale * numerator, self.weights, self.divisors)
             return self._scaled(denominator if numerator >= 0 else -denominator, abs(numerator))
@@ -171,7 +177,10 @@ class Column:
 
     def __pow__(self, exponent: int) -> "Column":
         """A power of 1 or more."""
-        return self * self if exponent == 2 else reduce(mul, repeat(self, exponent))
+        if exponent == 2 and self.divisors is None:
+            squares = [*map(mul, self.numerators, self.numerators)]
+            return Column(squares, self.scale * self.scale, self.weights)
+        return reduce(mul, repeat(self, exponent))
 
     def __abs__(self) -> "Column":
         return Column(list(map(abs, self.numerators)), self.scale, self.weights, self.divisors)
@@ -222,15 +231,11 @@ def defined(column: Column) -> Column:
     return column
 
 
-def _sum(column: Column, numerators: Sequence[int], count: int) -> Real:
-    if (divisors := column.divisors) is None:
-        return ratio(sum(numerators), column.scale * count)
-    return sum_of_ratios(numerators, divisors, over=column.scale * count)
-
-
 def total(column: Column) -> Real:
     """Σ of the entries."""
-    return _sum(column, column.numerators, 1)
+    if column.divisors is None:
+        return ratio(sum(column.numerators), column.scale)
+    return sum_of_ratios(column.numerators, column.divisors, column.scale)
 
 
 def product(column: Column) -> Real:
@@ -241,11 +246,11 @@ def product(column: Column) -> Real:
 def mean(column: Column) -> Real:
     """The mean of the entries, by the weights of their rows."""
     numerators, weights = column.numerators, column.weights
-    if weights is None:
-        return _sum(column, numerators, len(numerators))
+    over = column.scale * (weights.total if weights else len(numerators))
     if column.divisors is None:
-        return ratio(weights.sum(numerators), column.scale * weights.total)
-    return _sum(column, [*weights.times(numerators)], weights.total)
+        return ratio(weights.sum(numerators) if weights else sum(numerators), over)
+    terms = [*weights.times(numerators)] if weights else numerators
+    return sum_of_ratios(terms, column.divisors, over)
 
 
 def weighted_mean(values: Sequence[Real], weights: Sequence[int]) -> Real:

@@ -2,9 +2,9 @@
 
 import math
 from array import array
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
-from itertools import compress
+from itertools import compress, repeat
 from operator import ne
 
 from refmlc.core.inputs import EXTENDED, PlainNumber, plain, read_numbers, read_whole
@@ -34,7 +34,7 @@ def on_grid(data: BinaryScores, grid: Grid) -> tuple[Sweep, list[PlainNumber]]:
     if not isinstance(grid, int):
         return at_thresholds(positives, negatives, grid), grid
     edges, descending = Edges(grid - 1, [*positives.scores, *negatives.scores]), range(grid)[::-1]
-    lowest = list(map(edges.lowest, descending))
+    lowest = edges.lowest(descending)
     points = at_thresholds(positives, negatives, lowest)
     return points._replace(thresholds=[Fraction(k, grid - 1) for k in descending]), lowest
 
@@ -43,7 +43,7 @@ def coarsened(positives: Ordered, negatives: Ordered, grid: Grid) -> Sweep:
     """The sweep of the scores rounded down to a grid. Those below all of it tie."""
     if isinstance(grid, int):
         edges = Edges(grid - 1, [*positives.scores, *negatives.scores])
-        grid = list(map(edges.lowest, edges.nearby()[::-1]))
+        grid = edges.lowest(edges.nearby()[::-1])
     thresholds, tp, fp, *totals = at_thresholds(positives, negatives, [*grid, -math.inf])
     points = list(zip(tp, fp))
     moves = list(map(ne, points, [(0, 0), *points]))
@@ -64,19 +64,24 @@ class Edges:
         # Only a Fraction can lie between an edge and its nearest float, and Fractions are slow.
         self._has_fractions = Fraction in set(map(type, numbers))
 
-    def _lying_on(self, edge: int) -> list[PlainNumber]:
-        numbers: list[PlainNumber] = [edge / self.steps]
+    def lowest(self, edges: Sequence[int]) -> list[PlainNumber]:
+        """For each edge, the lowest number that counts as lying on it."""
+        return self._furthest(min, edges)
+
+    def highest(self, edges: Sequence[int]) -> list[PlainNumber]:
+        """For each edge, the highest number that counts as lying on it."""
+        return self._furthest(max, edges)
+
+    def _furthest(
+        self, choose: Callable[[PlainNumber, PlainNumber], PlainNumber], edges: Sequence[int]
+    ) -> list[PlainNumber]:
+        nearest = [edge / self.steps for edge in edges]
+        chosen: Iterable[PlainNumber] = nearest
         if self._single_precision:
-            numbers += array("f", [edge / self.steps])
-        return [*numbers, Fraction(edge, self.steps)] if self._has_fractions else numbers
-
-    def lowest(self, edge: int) -> PlainNumber:
-        """The lowest number that counts as lying on an edge."""
-        return min(self._lying_on(edge))
-
-    def highest(self, edge: int) -> PlainNumber:
-        """The highest number that counts as lying on an edge."""
-        return max(self._lying_on(edge))
+            chosen = map(choose, chosen, array("f", nearest))
+        if self._has_fractions:
+            chosen = map(choose, chosen, map(Fraction, edges, repeat(self.steps)))
+        return list(chosen)
 
     def nearby(self) -> Sequence[int]:
         """Some of the edges, from 0 up, with those on and next to each number."""

@@ -23,6 +23,8 @@ Term = tuple[int, int, int, int]
 def mean_of_logs(column: Column) -> Real:
     """The mean of the entries' logarithms. The rows of one weight share one log, of a product."""
     weights = column.weights or Weights(None, len(column))
+    if weights.scaled is None and len(column) * column.scale.bit_length() <= PRODUCT_BITS:
+        return log_of_product(column.numerators, column.scale) / weights.total
     if 0 in weights.counted(column.numerators):
         return real(-math.inf)
     estimated = _estimated(_terms(column, weights), partial(_sum_of_logs, column, weights))

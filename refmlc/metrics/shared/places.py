@@ -1,8 +1,9 @@
 """Each row's labels in the order of their scores. In a tie, the less relevant comes first."""
 
 import functools
-from collections import defaultdict
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import compress, repeat
 from operator import neg
 
 from refmlc.core.errors import InputError
@@ -28,19 +29,28 @@ Relevance = Sequence[int]
 """The truth of the label in each place: 0 or 1, or a grade on a scale that all rows share."""
 
 
-def in_first_places(
-    truth: Iterable[Relevance], scores: Iterable[Sequence[PlainNumber]], depth: int
-) -> list[Relevance]:
-    """The relevance in each row's first places."""
-    ranked: list[Relevance] = []
-    for relevance, row in zip(truth, scores):
-        by_score = dict(zip(row, relevance))
-        if len(by_score) == len(row):
-            ranked.append([*map(by_score.__getitem__, sorted(row, reverse=True)[:depth])])
-        else:
-            in_order = sorted(zip(map(neg, row), relevance))[:depth]
-            ranked.append([grade for _, grade in in_order])
-    return ranked
+def _add_by_place(
+    totals: list[int], relevance: Relevance, scores: Sequence[PlainNumber], weight: int
+) -> None:
+    """Only the relevant labels need placing. From the bottom up, each takes the last free place."""
+    relevant: Iterable[tuple[PlainNumber, int]]
+    if type(relevance) is bytes:  # Each is 0 or 1.
+        relevant = zip(sorted(compress(scores, relevance)), repeat(-1))
+    else:
+        relevant = sorted(zip(compress(scores, relevance), map(neg, filter(None, relevance))))
+    ascending, place = sorted(scores), len(scores)
+    last = place - 1
+    for score, negated_grade in relevant:
+        last_tied = last - bisect_left(ascending, score)
+        place = last_tied if last_tied < place else place - 1
+        totals[place] -= weight * negated_grade
+
+
+def in_first_places(relevance: Relevance, scores: Sequence[PlainNumber], depth: int) -> Relevance:
+    """The relevance in a row's first places."""
+    at_place = [0] * len(scores)
+    _add_by_place(at_place, relevance, scores, 1)
+    return at_place[:depth]
 
 
 def read_graded(
@@ -76,13 +86,14 @@ def pooled_by_ideal(
     Rows with the same ideal have the same denominator, so their relevances are added up.
     """
     ideals = [_ideal(row)[:depth] for row in truth]
-    ranked = in_first_places(truth, scores.rows, depth)
-    if weights.scaled:
-        ranked = [[weight * x for x in row] for weight, row in zip(weights.scaled, ranked)]
-    alike = defaultdict(list)
-    for ideal, row in weights.counted(zip(ideals, ranked)):
-        alike[ideal].append(row)
-    for ideal, weight in weights.tally(ideals).items():
-        relevance = rows[0] if len(rows := alike[ideal]) == 1 else [*map(sum, zip(*rows))]
-        symbols = Symbols(relevance=relevance, ideal=[weight * x for x in ideal])
+    totals: dict[Relevance, list[int]] = {}
+    sizes: dict[Relevance, int] = {}
+    for ideal, relevance, row, weight in zip(ideals, truth, scores.rows, weights.each()):
+        if weight:
+            if ideal not in totals:
+                totals[ideal], sizes[ideal] = [0] * scores.width, 0
+            _add_by_place(totals[ideal], relevance, row, weight)
+            sizes[ideal] += weight
+    for ideal, weight in sizes.items():
+        symbols = Symbols(relevance=totals[ideal][:depth], ideal=[weight * x for x in ideal])
         yield symbols, weight, functools.partial(first_row, ideals, weights, ideal)
