@@ -111,7 +111,11 @@ def _binary_margins(data: BinaryScores) -> tuple[Column, Column] | None:
 
 
 def _class_margins(data: ClassScores) -> tuple[Column, Column] | None:
-    own, rival = data.of_true_class(), data.of_best_other_class()
+    own, others = [], data.scores.cells.copy()
+    for place in data.true_cells():
+        own.append(others[place])
+        others[place] = -math.inf
+    rival = list(map(max, zip(*[iter(others)] * data.scores.width)))
     if min(both := own + rival) == -math.inf:
         if _is_hopeless(own, rival, data.weights):
             return None

@@ -2,7 +2,6 @@
 
 import functools
 from fractions import Fraction
-from operator import gt, lt
 from typing import Generic, Literal, NamedTuple, cast
 
 from refmlc.core.errors import InputError, UndefinedError
@@ -212,18 +211,19 @@ def _on_disagreements(
     y_true = read_data(y_true, "y_true")
     true, a = read_label_pair(y_true, pred_a, names=("y_true", "pred_a"))
     true, b = read_label_pair(y_true, pred_b, names=("y_true", "pred_b"))
-    weights, wrong = read_weights(sample_weight, len(true)), (true.differences(p) for p in (a, b))
-    a_is_wrong, b_is_wrong = wrong
-    counts = [weights.sum(map(only, a_is_wrong, b_is_wrong)) for only in (lt, gt)]
+    weights = read_weights(sample_weight, len(true))
+    a_is_wrong, b_is_wrong = true.differences(a), true.differences(b)
+    errors = (2 * int.from_bytes(a_is_wrong) + int.from_bytes(b_is_wrong)).to_bytes(len(true))
+    counts = weights.marked(errors, 1), weights.marked(errors, 2)  # Of b alone, and of a alone.
     if method == "exact":
         _require_tosses(counts, weights.scale)
-    only_a, only_b = (ratio(count, weights.scale) for count in counts)
+    only_a, only_b = ratio(counts[0], weights.scale), ratio(counts[1], weights.scale)
     return _both_results(measure.given(method=method), only_a_right=only_a, only_b_right=only_b)
 
 
-def _require_tosses(counts: list[int], scale: int) -> None:
+def _require_tosses(counts: tuple[int, int], scale: int) -> None:
     advice = "Use method='chi-squared'"
-    if any(count % scale for count in counts):
+    if counts[0] % scale or counts[1] % scale:
         cause = "the exact test counts whole rows, but the disagreements have fractional weight"
         raise UndefinedError(cause, advice)
     if sum(counts) > MOST_DISAGREEMENTS * scale:

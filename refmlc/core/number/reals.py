@@ -243,7 +243,7 @@ class Real(Step):
         return -math.floor(-self)
 
     def __int__(self) -> int:
-        return self.__floor__() if self >= 0 else self.__ceil__()
+        return math.floor(self) if self >= 0 else math.ceil(self)
 
     def __floordiv__(self, divisor: Operand) -> "Real":
         return real(math.floor(self / divisor))

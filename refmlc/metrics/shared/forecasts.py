@@ -1,7 +1,6 @@
 """Truth with probabilities, as the symbols of the log loss and the Brier score."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
 
 from refmlc.core.errors import InputError
 from refmlc.core.inputs import (
@@ -23,36 +22,53 @@ from refmlc.metrics.shared.targets import row_sums
 FEW_CELLS = 50_000
 
 
-class Forecasts(NamedTuple):
+class Forecasts:
     """`one_hot` and `p` have a column for each class, or just one for the positive class."""
 
-    data: BinaryScores | ClassScores
+    def __init__(self, data: BinaryScores | ClassScores) -> None:
+        self.data = data
+        self._known: tuple[list[Column], Iterable[Column]] | None = None
 
     @property
     def one_hot(self) -> list[Column]:
-        data = self.data
-        if isinstance(data, BinaryScores):
-            return [Column(data.truth)]
-        return [Column(data.is_true(k)) for k in range(data.scores.width)]
+        return (self._known or self._columns())[0]
 
     @property
     def p(self) -> Iterable[Column]:
-        data = self.data
+        return (self._known or self._columns())[1]
+
+    def _columns(self) -> tuple[list[Column], Iterable[Column]]:
+        """Both kinds share a scale where they can, so that they are subtracted as they are."""
+        data, weights = self.data, self.data.weights
         if isinstance(data, BinaryScores):
-            return [Column.of(data.scores, data.weights)]
-        if len(data.scores.cells) <= FEW_CELLS:  # More are scaled a column at a time, for memory.
+            cells, scale = common_scale(data.scores)
+            ones = [scale if y else 0 for y in data.truth]
+            self._known = [Column(ones, scale)], [Column(cells, scale, weights)]
+        elif len(data.scores.cells) <= FEW_CELLS:
             (cells, scale), width = common_scale(data.scores.cells), data.scores.width
-            return [Column(cells[k::width], scale, data.weights) for k in range(width)]
-        return (Column.of(data.scores.column(k), data.weights) for k in range(data.scores.width))
+            ones = [0] * len(cells)
+            for place in data.true_cells():
+                ones[place] = scale
+            self._known = (
+                [Column(ones[k::width], scale) for k in range(width)],
+                [Column(cells[k::width], scale, weights) for k in range(width)],
+            )
+        else:  # More are scaled a column at a time, for memory.
+            classes = range(data.scores.width)
+            self._known = (
+                [Column(data.is_true(k)) for k in classes],
+                (Column.of(data.scores.column(k), weights) for k in classes),
+            )
+        return self._known
 
     @property
     def probability_of_true_class(self) -> Column:
         data = self.data
         if isinstance(data, ClassScores):
             return Column.of(data.of_true_class(), data.weights)
-        [p] = self.p
-        rows = zip(data.truth, p.numerators)
-        return Column([each if y else p.scale - each for y, each in rows], p.scale, data.weights)
+        scaled, scale = common_scale(data.scores)
+        rows = zip(data.truth, scaled)
+        return Column([p if y else scale - p for y, p in rows], scale, data.weights)
 
 
 def read_forecasts(

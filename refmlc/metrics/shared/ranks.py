@@ -2,7 +2,7 @@
 
 import math
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import compress, repeat
 from operator import sub
 from typing import NamedTuple
@@ -52,8 +52,10 @@ class Ranking(NamedTuple):
     width: int
 
     @property
-    def rank_among_true(self) -> list[int]:
+    def rank_among_true(self) -> Sequence[int]:
         """For each true label: how many true labels score at least as high as it does."""
+        if len({*self.rank}) == len(self.rank):
+            return range(1, len(self.rank) + 1)
         return [*map(bisect_right, repeat(self.rank), self.rank)]
 
     @property

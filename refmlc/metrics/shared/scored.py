@@ -1,9 +1,8 @@
 """The three ways in which truth comes with scores: one score, a score a class, a score a label."""
 
-import math
 from collections.abc import Iterator, Sequence
 from itertools import chain, count, repeat
-from operator import add, eq
+from operator import add, eq, getitem
 from typing import NamedTuple
 
 from refmlc.core.errors import InputError
@@ -75,17 +74,11 @@ class ClassScores(NamedTuple):
 
     def of_true_class(self) -> list[PlainNumber]:
         """Each row's score for its true class."""
-        return list(picker(self._true_cells())(self.scores.cells))
+        return list(map(getitem, self.scores.rows, self.truth))
 
-    def of_best_other_class(self) -> list[PlainNumber]:
-        """Each row's highest score for a class other than its true one."""
-        cells = self.scores.cells.copy()
-        for place in self._true_cells():
-            cells[place] = -math.inf
-        return list(map(max, zip(*[iter(cells)] * self.scores.width)))
-
-    def _true_cells(self) -> list[int]:
-        return list(map(add, count(0, self.scores.width), self.truth))
+    def true_cells(self) -> Iterator[int]:
+        """Where each row's true class is, among the cells of all the rows."""
+        return map(add, count(0, self.scores.width), self.truth)
 
     def rows_by_class(self) -> list[list[int]]:
         """For each class, the rows that count and have it."""
@@ -97,15 +90,12 @@ class ClassScores(NamedTuple):
     def by_true_class(self) -> Iterator[tuple[Label, "ClassScores"]]:
         """Each class, with its own rows alone."""
         for k, members in enumerate(self.rows_by_class()):
-            rows = [self.scores.rows[row] for row in members]
+            rows = list(picker(members)(self.scores.rows))
             scores, weights = (
                 Matrix(rows, flattened(rows), self.scores.width),
                 self.weights.select(members),
             )
-            yield (
-                self.classes[k],
-                self._replace(truth=[k] * len(rows), scores=scores, weights=weights),
-            )
+            yield self.classes[k], ClassScores([k] * len(rows), scores, weights, *self[3:])
 
     def is_true(self, k: int) -> bytes:
         """A 1 for each row of class k, and a 0 for each other."""
@@ -198,7 +188,7 @@ def read_class_scores(
         )
     _require_aligned(items, y_score, sample_weight, name)
     true, scores = read_labels(items, "y_true"), read_matrix(y_score, name, domain)
-    require_same_length("y_true", len(true), name, len(scores.rows))
+    require_same_length("y_true", len(true), name, scores.height)
     if scores.width == 1:
         raise InputError(f"{name} is one column but y_true is a flat list; flatten the column")
     if domain is PROBABILITY:
@@ -243,7 +233,7 @@ def scored_labels(
     if not holds_rows(items := read_data(y_score, name)):
         raise InputError(f"y_true has rows, so {name} must be a matrix too; or flatten y_true")
     scores = read_matrix(items, name, domain)
-    truth = truth.matched(len(scores.rows), scores.width, scores.names, name)
+    truth = truth.matched(scores.height, scores.width, scores.names, name)
     return LabelScores(truth, scores, read_weights(sample_weight, truth.height))
 
 
