@@ -14,21 +14,12 @@ def by_rows(generate):
     return "1,000,000 rows", generate, MILLION
 
 
-def by_classes(generate, rows):
-    return (
-        f"1,000 classes, {rows:,} rows",
-        lambda random, count: generate(random, rows, count),
-        1_000,
-    )
+def by_columns(kind, generate, rows):
+    title = f"1,000 {kind}, {rows:,} rows"
+    return title, lambda random, count: generate(random, rows, count), 1_000
 
 
-def by_labels(generate, rows):
-    return (
-        f"1,000 labels, {rows:,} rows",
-        lambda random, count: generate(random, rows, count),
-        1_000,
-    )
-
+by_classes, by_labels = partial(by_columns, "classes"), partial(by_columns, "labels")
 
 # The function, what grows, and its options. None stands for float weights.
 WEIGHTED = {"sample_weight": None}
@@ -43,6 +34,7 @@ WORK = [
     ("auroc", by_rows(data.scores), WEIGHTED),
     ("average_precision", by_rows(data.scores), WEIGHTED),
     ("roc_curve", by_rows(data.scores), WEIGHTED),
+    ("delong_test", by_rows(data.two_scores), {}),
     ("log_loss", by_rows(data.probabilities), {}),
     ("log_loss", by_rows(data.probabilities), WEIGHTED),
     ("brier_score", by_rows(data.probabilities), WEIGHTED),
@@ -64,7 +56,8 @@ def row(title, function, generate, size, weighted):
         "Work": title,
         "Time": duration(after),
         "Against a tenth": f"{figure(after / before)}×",
-        "Peak memory": f"{figure(peak_bytes(function, large) / 2**20)} MiB",
+        # Tracing makes a call several times slower, so it is done on the smaller input.
+        "Peak memory for a tenth": f"{figure(peak_bytes(function, small) / 2**20)} MiB",
     }
 
 

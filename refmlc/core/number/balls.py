@@ -93,6 +93,8 @@ def sqrt(x: Ball, bits: int) -> Ball:
     middle, radius, exponent = x
     if middle <= radius:
         raise TooWideError
-    shift = 2 * bits + exponent % 2
-    low, high = isqrt(middle - radius << shift), isqrt(middle + radius << shift) + 1
-    return trimmed(low + high, high - low, (exponent - shift) // 2 - 1, bits)
+    shift = max(0, 2 * bits - middle.bit_length())
+    shift += (exponent - shift) % 2
+    root = isqrt(middle << shift)
+    # |√(m + δ) − √m| = |δ| / (√(m + δ) + √m), which is under |δ| / √m.
+    return trimmed(root, (radius << shift) // root + 2, (exponent - shift) // 2, bits)

@@ -81,8 +81,11 @@ def sum_of_logs(terms: Iterable[tuple[int, int, int, int]]) -> Ball:
     """Σ (n/d)·log(a/b) over the terms (n, d, a, b), in which all but n are positive."""
     middle, radius = 0, 1
     for n, d, a, b in terms:
-        exponent = a.bit_length() - b.bit_length() - WIDTH
-        value, error, _ = log(in_units(a, b, exponent), exponent)  # The division loses 2 units.
+        if b.bit_count() == 1:
+            value, error, _ = log(a, 1 - b.bit_length())
+        else:
+            exponent = a.bit_length() - b.bit_length() - WIDTH
+            value, error, _ = log(in_units(a, b, exponent), exponent)  # Dividing loses 2 units.
         middle += n * value // d
         radius += abs(n) * (error + 2) // d + 2
     return middle, radius, -WIDTH

@@ -194,6 +194,9 @@ def _indices(y: Data, count: int, ignored: int | None) -> list[Target]:
     """Class indices as targets. Padding is an empty one."""
     targets: list[Target] = []
     for row, index in enumerate(read_numbers(without_reals(y), "y")):
+        if type(index) is int and 0 <= index < count and index != ignored:
+            targets.append({index: ONE})
+            continue
         try:
             targets.append(
                 {} if index == ignored else {read_whole(index, f"y[{row}]", 0, count - 1): ONE}

@@ -1,8 +1,7 @@
 """The scores of the positives and of the negatives, as two samples."""
 
 import math
-from bisect import bisect_left, bisect_right
-from itertools import compress, repeat
+from itertools import compress
 from operator import not_
 from typing import NamedTuple
 
@@ -36,12 +35,15 @@ def share_beaten(ours: Sample, theirs: Sample) -> Column:
     """For each of our scores: the share of theirs that are lower, with a tie counting half."""
     others = Ordered(theirs.scores, theirs.weights.scaled)
     ascending, weight_below = [*others.scores, math.inf], list(others.below)
-    places = map(bisect_left, repeat(ascending), ours.scores)
-    twice_beaten = [
-        weight_below[place]
-        + weight_below[bisect_right(ascending, score) if ascending[place] == score else place]
-        for place, score in zip(places, ours.scores)
-    ]
+    scores, twice_beaten = ours.scores, [0] * len(ours.scores)
+    lower = at_most = 0
+    for row in sorted(range(len(scores)), key=scores.__getitem__):
+        score = scores[row]
+        while ascending[lower] < score:
+            lower += 1
+        while ascending[at_most] <= score:
+            at_most += 1
+        twice_beaten[row] = weight_below[lower] + weight_below[at_most]
     return Column(twice_beaten, 2 * others.total, ours.weights)
 
 
