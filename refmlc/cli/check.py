@@ -10,9 +10,10 @@ from pathlib import Path
 from refmlc.cli.command import CTRL_C, FAILED, PASSED, Command, read_timeout, write
 from refmlc.core.errors import InputError
 from refmlc.core.inputs import read_whole
-from refmlc.oracle.keywords.reading import MOST_ROWS, USUAL_ROWS
+from refmlc.oracle.keywords.reading import MOST_ROWS
 from refmlc.oracle.protocol import client
 from refmlc.oracle.protocol.calls import read_reference
+from refmlc.oracle.reference.setting import USUAL_ROWS
 from refmlc.oracle.suites import supervisor
 from refmlc.oracle.suites.running import Rules, Run, run_claims
 from refmlc.oracle.suites.summary import FORMATS

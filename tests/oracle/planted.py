@@ -1,12 +1,11 @@
 """Faults that can be planted in any implementation, two at a time.
 
 Each takes a function and gives one with the fault added. Run this file to try every pair, with
-`python -m tests.oracle.planted [SEED]`.
+`python -m tests.oracle.planted [SEED] [--write]`.
 """
 
 import math
-import sys
-from collections import Counter
+from argparse import ArgumentParser
 from functools import partial
 from itertools import combinations
 from random import Random
@@ -15,6 +14,7 @@ from typing import NamedTuple
 import refmlc
 from refmlc.oracle import assert_agrees, check
 from tests.oracle.faulty import logistic
+from tests.publishing import publish
 
 
 def on_weights(change):
@@ -211,11 +211,21 @@ def sample(count, seed=0):
     return Random(seed).sample(PAIRS, count)
 
 
-if __name__ == "__main__":
-    tally = Counter()
+def main():
+    parser = ArgumentParser(description="Check each pair of planted faults.")
+    parser.add_argument("seed", nargs="?", type=int, default=0)
+    parser.add_argument("--write", action="store_true", help="put the figure into the docs")
+    arguments, count = parser.parse_args(), 0
     for pair in PAIRS:
-        found, report = pair.both_are_found(int([*sys.argv, 0][1]))
-        tally[found] += 1
+        found, report = pair.both_are_found(arguments.seed)
+        count += found
         names = ", ".join(finding.name for finding in report.findings)
         print("found " if found else "MISSED", pair, "->", names, flush=True)
-    print(f"both faults were found in {tally[True]} of {len(PAIRS)} pairs")
+    figure = f"Both faults are found in {count} of {len(PAIRS)} pairs."
+    print(figure)
+    if arguments.write:
+        publish("planted-pairs", figure)
+
+
+if __name__ == "__main__":
+    main()

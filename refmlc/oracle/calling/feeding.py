@@ -1,6 +1,5 @@
 """One case as the candidate takes it: batch by batch, in fresh lists or arrays."""
 
-from itertools import accumulate, groupby, pairwise
 from typing import NamedTuple
 
 from refmlc.oracle.calling.arrays import Arrays
@@ -24,8 +23,7 @@ class Feeder:
 
     def __init__(self, setting: Setting, arrays: Arrays, case: Case) -> None:
         self.setting, self.arrays, self.case = setting, arrays, as_given(setting, case)
-        sizes = [len(list(rows)) for _, rows in groupby(case.batch_of or ())]
-        self._parts = [slice(*ends) for ends in pairwise(accumulate(sizes, initial=0))]
+        self._parts = case.batch_slices
         self.count = len(self._parts) or 1
         self._handed: list[tuple[int, Batch]] = []
 

@@ -1,7 +1,7 @@
 """The inputs that a candidate is tried on: aimed, exhaustive, random, and then growing.
 
 These generators keep to what is fair. A few of their cases are ones that the reference refuses,
-such as a row of logits that are all masked; `expectation.expect` tells those apart.
+such as a row of logits that are all masked; `reference.expectation.expect` tells those apart.
 """
 
 from collections.abc import Iterator
@@ -13,13 +13,13 @@ from refmlc.oracle.cases.fairness import is_fair
 from refmlc.oracle.cases.making import aimed_case, draw_case
 from refmlc.oracle.cases.plan import Plan
 from refmlc.oracle.cases.plans import WIDE, aimed_plans, random_plan, usual_width
-from refmlc.oracle.cases.sizes import Step, growth
+from refmlc.oracle.cases.sizes import GrowthStep, growth
 from refmlc.oracle.reference import Case, Setting
 
 __all__ = [
     "Case",
+    "GrowthStep",
     "Plan",
-    "Step",
     "aimed",
     "draw_case",
     "exhaustive",

@@ -18,7 +18,7 @@ PLAIN_MARGIN = 2.0
 MOST_VARIED_CELLS = 20_000
 
 
-class Look(NamedTuple):
+class Confidence(NamedTuple):
     """How sure some logits are."""
 
     margins: tuple[float, ...]
@@ -27,17 +27,17 @@ class Look(NamedTuple):
     """Where the best of a row may be."""
 
 
-LOOKS = (
-    Look((0.25, 0.125), (0.5, 0.25, 0.0)),
-    Look((0.25, 1.0, 2.0, 0.125, 5.0)),
-    Look((1 / 64, 0.375, 3.0)),
-    Look((0.0, 2.0)),
-    Look((20.0, 50.0, 110.0), (200.0, -200.0, 90.0)),
+CONFIDENCES = (
+    Confidence((0.25, 0.125), (0.5, 0.25, 0.0)),
+    Confidence((0.25, 1.0, 2.0, 0.125, 5.0)),
+    Confidence((1 / 64, 0.375, 3.0)),
+    Confidence((0.0, 2.0)),
+    Confidence((20.0, 50.0, 110.0), (200.0, -200.0, 90.0)),
 )
 """Inside [0, 1], mixed, narrow, on the threshold, and so large that a sigmoid saturates."""
 
 
-def dressed(setting: Setting, case: Case, rng: Random) -> Case:
+def with_form_extras(setting: Setting, case: Case, rng: Random) -> Case:
     """A case with whatever more the candidate's form needs."""
     if setting.stream and rng.random() < 0.6:
         extras = setting.stream.extras
@@ -45,7 +45,7 @@ def dressed(setting: Setting, case: Case, rng: Random) -> Case:
     if setting.form.predictions and rng.random() < 0.8:
         width = len(classes_of(setting, case)) if has_a_score_per_class(setting) else 1
         if case.cells * width <= MOST_VARIED_CELLS:
-            case = case._replace(scores=_drawn(setting, case, rng.choice(LOOKS), rng))
+            case = case._replace(scores=_drawn(setting, case, rng.choice(CONFIDENCES), rng))
     return case
 
 
@@ -101,18 +101,20 @@ def _row(setting: Setting, best: int, top: float, margins: list[float]) -> list[
     return setting.held([math.exp(-margin) / total for margin in behind])
 
 
-def _drawn(setting: Setting, case: Case, look: Look, rng: Random) -> Sequence[Value]:
+def _drawn(setting: Setting, case: Case, confidence: Confidence, rng: Random) -> Sequence[Value]:
     predicted, classes = (
         numbers(setting.argument(case, Holds.PREDICTIONS)),
         classes_of(setting, case),
     )
     if has_a_score_per_class(setting):
-        tops, width = rng.choices(look.tops, k=len(predicted)), len(classes)
+        tops, width = rng.choices(confidence.tops, k=len(predicted)), len(classes)
         return [
-            _row(setting, classes.index(label), top, rng.choices(look.margins, k=width))
+            _row(setting, classes.index(label), top, rng.choices(confidence.margins, k=width))
             for label, top in zip(predicted, tops)
         ]
-    cells = [_score(setting, k == classes[1], rng.choice(look.margins)) for k in leaves(predicted)]
+    cells = [
+        _score(setting, k == classes[1], rng.choice(confidence.margins)) for k in leaves(predicted)
+    ]
     return numbers(laid_out_like(predicted, setting.held(cells)))
 
 

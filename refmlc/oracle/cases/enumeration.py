@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from random import Random
 
 from refmlc.core.inputs import in_rows
-from refmlc.oracle.cases.as_given import dressed
+from refmlc.oracle.cases.as_given import with_form_extras
 from refmlc.oracle.cases.making import assembled
 from refmlc.oracle.cases.plan import needs_every_class
 from refmlc.oracle.reference import Axes, Case, Setting
@@ -30,7 +30,9 @@ def enumerated(setting: Setting, room: int) -> Iterator[Case]:
             case = case._replace(sample_weight=weights if any(weights) else [1.0])
         if setting.batched:
             case = case._replace(batch_of=[turn // 2 for turn in turns])
-        yield dressed(setting, case, rng)._replace(stage="exhaustive", name=f"exhaustive-{count}")
+        yield with_form_extras(setting, case, rng)._replace(
+            stage="exhaustive", name=f"exhaustive-{count}"
+        )
 
 
 def _small_shapes(setting: Setting, room: int) -> Iterator[list[list[Value]]]:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from random import Random
 
-from refmlc.oracle.cases.as_given import dressed
+from refmlc.oracle.cases.as_given import with_form_extras
 from refmlc.oracle.cases.drawing import Draw
 from refmlc.oracle.cases.fairness import is_fair
 from refmlc.oracle.cases.padding import padded
@@ -38,7 +38,7 @@ def draw_case(setting: Setting, plan: Plan, rng: Random) -> Case:
         start = rng.randrange(plan.batch)
         case = case._replace(batch_of=[(start + row) // plan.batch for row in range(draw.rows)])
     case = padded(setting, case, plan, rng)
-    return dressed(setting, case, rng)
+    return with_form_extras(setting, case, rng)
 
 
 def _held(setting: Setting, kind: Kind, arg: Value) -> Value:

@@ -18,7 +18,7 @@ STRETCH = 10
 ATTEMPTS = 20
 
 
-class Step(NamedTuple):
+class GrowthStep(NamedTuple):
     """A growing case that is not yet drawn, so that its size can be weighed first."""
 
     setting: Setting
@@ -55,16 +55,18 @@ class Step(NamedTuple):
         return next(filter(None, drawn), None)
 
 
-def growth(setting: Setting) -> list[Step]:
+def growth(setting: Setting) -> list[GrowthStep]:
     """Ever larger cases, up to `max_rows` and to what the reference can soon compute."""
     if not any(setting.rowwise):
         return []
-    steps = [Step(setting, aim) for aim in _within_reach(setting)]
+    steps = [GrowthStep(setting, aim) for aim in _within_reach(setting)]
     if setting.rows_required and not (setting.is_one_row and setting.width):
         last = _largest(setting)
         plan = replace(last.plan, rows=setting.max_rows)
         steps = [step for step in steps if step.rows != plan.rows or step.is_wide]
-        steps.append(Step(setting, _weighed(Aim(f"{plan.rows}-rows", last.hunts, plan)), True))
+        steps.append(
+            GrowthStep(setting, _weighed(Aim(f"{plan.rows}-rows", last.hunts, plan)), True)
+        )
     return steps
 
 

@@ -84,7 +84,11 @@ def _with_edges(
         distinct = {*leaves(numbers(setting.argument(case, *SCORED)))}
         if isinstance(value, list):
             return distinct & _roundings(setting, value)
-        return {score for score in distinct if blurs_an_edge(bins(value), score)}
+        count = bins(value)
+        # Nearly every score is far from an edge, which this shows without a call for each.
+        reach = 2 * NEAR_EDGE * count
+        near = (score for score in distinct if (score * count + reach) % 1 <= 2 * reach)
+        return {score for score in near if blurs_an_edge(count, score)}
 
     option = Option(
         name,

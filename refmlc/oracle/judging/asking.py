@@ -141,7 +141,7 @@ class Examiner:
                 continue
             if seen.answer.kind == "exhausted" and case.length > MODEST_LENGTH and not required:
                 trial.history.pop()
-                trial.not_reached = self._missed("lack of memory", steps[at:])
+                trial.not_reached = self._missed("memory", steps[at:])
                 return
             # A smaller step would measure noise.
             if not timings or case.length > 4 * timings[-1].case.length:
@@ -151,11 +151,12 @@ class Examiner:
     def _unit(self) -> str:
         return "columns" if self.trial.setting.is_one_row else "rows"
 
-    def _missed(self, reason: str, steps: list[cases.Step]) -> str:
-        sizes = ", ".join(f"{length:,}" for length in sorted({step.length for step in steps}))
+    def _missed(self, reason: str, steps: list[cases.GrowthStep]) -> str:
+        lengths = [step.length for step in steps]
+        sizes = " to ".join(f"{length:,}" for length in sorted({min(lengths), max(lengths)}))
         is_mixed = self._unit == "rows" and any(step.is_wide for step in steps)
         unit = "rows or columns" if is_mixed else self._unit
-        return f"growth stopped for {reason}, before the cases of {sizes} {unit}"
+        return f"the cases of {sizes} {unit} were skipped for lack of {reason}"
 
     def _is_too_slow(self, timings: list[Timing], length: int) -> bool:
         if len(timings) < 2:
@@ -187,6 +188,6 @@ class Examiner:
         )
 
 
-def _turns(before: cases.Step, step: cases.Step) -> bool:
+def _turns(before: cases.GrowthStep, step: cases.GrowthStep) -> bool:
     """Whether growth turns from rows to columns, or back, so that the times so far say nothing."""
     return before.is_wide != step.is_wide and max(before.length, step.length) > MODEST_LENGTH

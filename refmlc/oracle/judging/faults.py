@@ -41,7 +41,7 @@ DOINGS = {
 
 
 class Fault(NamedTuple):
-    """One symptom in one scope, and the smallest input that shows it."""
+    """One symptom in one scope, and a small input that shows it."""
 
     sorter: Sorter
     group: Failures

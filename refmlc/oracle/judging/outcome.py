@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from refmlc.oracle.reference import Case
-from refmlc.oracle.reference.values import Value, literal
+from refmlc.oracle.reference.values import Value, copy, literal
 
 Verdict = Literal["conforms", "imprecise", "convention", "wrong"]
 
@@ -40,7 +40,7 @@ class Given(NamedTuple):
 
 @dataclass(frozen=True)
 class Counterexample:
-    """The smallest input found on which the candidate and the reference differ in some way."""
+    """A shrunk input on which the candidate and the reference differ in some way."""
 
     case: Case
     given: Given
@@ -80,7 +80,8 @@ class Counterexample:
     @property
     def batches(self) -> object:
         """What a batched candidate was given; None for any other."""
-        return self.case.batch_of and self.case.call()[0][0]
+        case = self.case
+        return case.batch_of and [tuple(map(copy, case.part(part))) for part in case.batch_slices]
 
     @property
     def rows(self) -> int:

@@ -35,7 +35,7 @@ DECIMALS = range(1, 7)
 Keywords = Mapping[str, object]
 
 
-class Fit(NamedTuple):
+class Attempt(NamedTuple):
     """How well some keywords describe the candidate, on a few ordinary cases."""
 
     keywords: Keywords
@@ -46,7 +46,7 @@ class Fit(NamedTuple):
     """How many distinct answers it gave. Code that misreads its input tends to give one."""
 
 
-UNANSWERED = Fit({}, 0.0, False)
+UNANSWERED = Attempt({}, 0.0, False)
 
 
 def better_form(setting: Setting, answerer: Reformable) -> tuple[Setting, Judgement] | None:
@@ -65,19 +65,21 @@ def better_form(setting: Setting, answerer: Reformable) -> tuple[Setting, Judgem
 
 
 def _search(setting: Setting, answerer: Reformable) -> Keywords:
-    own = _fit(setting, answerer, {})
+    own = _attempt(setting, answerer, {})
     if own.share == 1:
         return own.keywords if own.keywords.keys() & FORM_KEYWORDS else {}
     candidate = answerer.reformed(setting)[0].function
     best = UNANSWERED
     for layout in sorted(_layouts(setting, candidate, own.is_answered), key=len)[1:]:
-        fit = _fit(setting, answerer, layout, patient=not own.is_answered)
-        if fit.share == 1:
+        attempt = _attempt(setting, answerer, layout, patient=not own.is_answered)
+        if attempt.share == 1:
             # Narrower cases hide almost any wrong formula, so they alone are no form.
             return (
-                fit.keywords if fit.keywords.keys() & FORM_KEYWORDS or not own.is_answered else {}
+                attempt.keywords
+                if attempt.keywords.keys() & FORM_KEYWORDS or not own.is_answered
+                else {}
             )
-        best = max(best, fit, key=lambda each: (each.is_answered, each.variety > 1, each.share))
+        best = max(best, attempt, key=lambda each: (each.is_answered, each.variety > 1, each.share))
     # It may be wrong in every form. One in which it answers is still better than none.
     return {} if own.is_answered else best.keywords
 
@@ -128,7 +130,9 @@ def _probes(setting: Setting) -> Iterator[Case]:
             yield case._replace(calls=(), batch_of=batch_of)
 
 
-def _fit(setting: Setting, answerer: Reformable, layout: Keywords, patient: bool = True) -> Fit:
+def _attempt(
+    setting: Setting, answerer: Reformable, layout: Keywords, patient: bool = True
+) -> Attempt:
     """The best reading of its results under one layout. Unless `patient`, only a perfect one."""
     try:
         candidate, ask = answerer.reformed(with_keywords(setting, layout))
@@ -144,7 +148,7 @@ def _fit(setting: Setting, answerer: Reformable, layout: Keywords, patient: bool
         reading, share = _best(candidate.setting, results) if results else ({}, 0.0)
     except InputError:
         return UNANSWERED
-    return Fit({**layout, **reading}, share, bool(results), len(answers))
+    return Attempt({**layout, **reading}, share, bool(results), len(answers))
 
 
 def _best(setting: Setting, results: list[tuple[Case, object]]) -> tuple[Keywords, float]:

@@ -97,6 +97,7 @@ class Trial:
     _probed: dict[str, Observation | None] = field(default_factory=dict)
     _properties: dict[Observation, tuple[Property, ...]] = field(default_factory=dict)
     _gaps: dict[tuple[Explanation, Observation], Gap] = field(default_factory=dict)
+    _refitted: dict[tuple[Explanation, Observation], Expected | None] = field(default_factory=dict)
     _symptoms: dict[tuple[Explanation, Observation], Symptom] = field(default_factory=dict)
 
     def budget(self, usual: int) -> int:
@@ -168,6 +169,14 @@ class Trial:
         """The right answer under some conventions, or None if they cannot take the case."""
         if not explanation:
             return seen.expected
+        if not self.setting.is_fit:
+            return self._expected_under(explanation, seen)
+        # Each answer of a fit costs many fits, is asked for several times, and is small to keep.
+        if (key := (explanation, seen)) not in self._refitted:
+            self._refitted[key] = self._expected_under(explanation, seen)
+        return self._refitted[key]
+
+    def _expected_under(self, explanation: Explanation, seen: Observation) -> Expected | None:
         try:
             return expect(self.setting, seen.case, explanation, seen.answer.value)
         except (InputError, LookupError, ArithmeticError):  # One may leave nothing for the next.

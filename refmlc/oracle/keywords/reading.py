@@ -19,15 +19,6 @@ from refmlc.oracle.reference.own import own_reference
 from refmlc.oracle.reference.setting import FLAGS, USUAL_ROWS, natural_task
 from refmlc.oracle.reference.values import numbers
 
-__all__ = [
-    "MOST_ROWS",
-    "USUAL_ROWS",
-    "keywords_among",
-    "possible_arities",
-    "read_setting",
-    "with_keywords",
-]
-
 MOST_ROWS = 5_000_000
 MOST_WIDTH = 1000
 KEYWORDS = (

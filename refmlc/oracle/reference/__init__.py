@@ -1,4 +1,4 @@
-"""The types that the rest of the oracle is written in."""
+"""The types that the rest of the oracle is written in, and the right answer to a case."""
 
 from refmlc.oracle.reference.case import Case, Stage
 from refmlc.oracle.reference.function import FitReference, Reference, Returns

@@ -2,10 +2,10 @@
 
 import math
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import accumulate, groupby, pairwise
 from typing import Literal, NamedTuple
 
-from refmlc.oracle.reference.values import Value, copy
+from refmlc.oracle.reference.values import Value
 
 Stage = Literal["aimed", "exhaustive", "random", "growing"]
 Extra = Literal["read", "reset", "merge"]
@@ -66,16 +66,11 @@ class Case(NamedTuple):
     def with_argument(self, at: int, value: Value) -> "Case":
         return self._replace(args=(*self.args[:at], value, *self.args[at + 1 :]))
 
-    def call(self) -> tuple[list[object], dict[str, object]]:
-        """The candidate's arguments and keywords, as fresh lists."""
-        weights = self.sample_weight
-        if self.batch_of is None:
-            return list(map(copy, self.args)), {"sample_weight": weights[:]} if weights else {}
-        parts, start = [], 0
-        for _, batch in groupby(self.batch_of):
-            parts.append(slice(start, start := start + len(list(batch))))
-        batches = [tuple(map(copy, self.part(part))) for part in parts]
-        return [batches], {"sample_weight": [weights[part] for part in parts]} if weights else {}
+    @property
+    def batch_slices(self) -> list[slice]:
+        """The rows of each batch. A case that is not batched has none."""
+        sizes = [len(list(rows)) for _, rows in groupby(self.batch_of or ())]
+        return [slice(*ends) for ends in pairwise(accumulate(sizes, initial=0))]
 
     def part(self, part: slice) -> Sequence[Value]:
         """The arguments for some of the rows."""

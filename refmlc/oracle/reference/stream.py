@@ -1,7 +1,6 @@
 """A streaming metric's methods, and the sequence of calls that a case stands for."""
 
 from collections.abc import Iterator
-from itertools import groupby
 from typing import Literal, NamedTuple
 
 from refmlc.oracle.reference.case import Case, Extra
@@ -46,7 +45,7 @@ def steps_of(case: Case) -> Iterator[Step]:
     >>> [f"{step.action} {step.metric}" for step in steps_of(case)]
     ['update 0', 'read 0', 'update 1', 'read 1', 'merge 1']
     """
-    count, reads = len(list(groupby(case.batch_of or [0]))), "read" in case.calls
+    count, reads = len(case.batch_slices) or 1, "read" in case.calls
     if "reset" in case.calls:
         yield Step("update", 0, count - 1)
         yield from [Step("read")] * reads

@@ -70,7 +70,7 @@ def gist(report: Outcome) -> str:
 def _limits(report: Outcome) -> list[str]:
     coverage = report.coverage
     left_out = [f"{coverage.left_out:,} left out"] * bool(coverage.left_out)
-    return left_out + ["growth cut short"] * bool(coverage.not_reached)
+    return left_out + ["largest cases not reached"] * bool(coverage.not_reached)
 
 
 def _length(coverage: Coverage) -> str:
@@ -117,8 +117,14 @@ def _details(report: Outcome, finding: Finding) -> Iterator[Section]:
         yield from _example(example)
         yield "Working", list(example.working) * (finding.verdict == "wrong")
     yield "Cause", list(finding.causes)
-    yield "Advice", [f"{advice}; a run with it did not show this" for advice in finding.advice]
-    yield "The same", [finding.remedy] * bool(finding.remedy)
+    yield (
+        "Advice",
+        [
+            f"{advice}; a second run with that did not show this finding"
+            for advice in finding.advice
+        ],
+    )
+    yield "In refmlc", [finding.remedy] * bool(finding.remedy)
     yield "Spec", [f"refmlc show {finding.name}  ({finding.spec})"] * bool(finding.spec)
 
 
@@ -158,11 +164,11 @@ def _whole_run(report: Outcome) -> Iterator[Section]:
 def _left_out(report: Outcome) -> Iterator[str]:
     coverage = report.coverage
     if coverage.not_assumed:
-        yield f"{_count(coverage.not_assumed, 'case')} by assume"
+        yield f"{_count(coverage.not_assumed, 'case')} that assume= rejects"
     reasons = sorted(coverage.declined.items(), key=lambda reason: -reason[1])
     for reason, count in reasons[:MOST_REASONS]:
         yield f"{_count(count, 'case')} that it declined: {reason}"
     if rest := sum(count for _, count in reasons[MOST_REASONS:]):
         yield f"{_count(rest, 'case')} that it declined for other reasons"
     if coverage.stand_ins:
-        yield f"for {coverage.stand_ins:,} of them, the nearest case that it takes was judged"
+        yield f"in place of {coverage.stand_ins:,} of them, a similar case was judged"

@@ -1,6 +1,7 @@
 """Comparing a plain implementation with the reference under conventions, with no search."""
 
 import math
+from copy import deepcopy
 from itertools import chain, combinations, islice
 
 from refmlc.core.errors import InputError
@@ -14,7 +15,8 @@ AIMED = 24
 
 
 def answer(candidate, case):
-    args, keywords = case.call()
+    args = deepcopy(case.args)
+    keywords = {"sample_weight": case.sample_weight[:]} if case.sample_weight else {}
     try:
         return to_value(candidate(*args, **keywords))
     except (ZeroDivisionError, ValueError):

@@ -60,8 +60,8 @@ def test_a_slow_candidate_is_still_caught_at_size(slowed, seconds, plain_faults,
 def test_growth_that_stops_for_time_says_what_it_missed(slowed, modest_growth, seconds):
     report = check(slowed(refmlc.recall, seconds), refmlc.recall)
     assert report.coverage.rows < 5000
-    assert "growth cut short" in str(report).partition("\n")[0]
-    assert "for time" in report.coverage.not_reached
+    assert "largest cases not reached" in str(report).partition("\n")[0]
+    assert "for lack of time" in report.coverage.not_reached
     assert "12,007" in report.coverage.not_reached
 
 

@@ -5,6 +5,7 @@ NVIDIA/TransformerEngine (2325), ROCm/TransformerEngine (336), flashinfer (1178)
 (3803), torchtune (1865), burn (5568), ml-cross-entropy (14), kornia (918, 2115) and optax (1267).
 """
 
+from argparse import ArgumentParser
 from functools import cache, partial
 from typing import NamedTuple
 
@@ -13,6 +14,7 @@ import torch
 import refmlc
 from refmlc.oracle import check
 from tests.oracle.kernels import planted_kernels as kernels
+from tests.publishing import publish
 
 REFERENCES = {
     kernels.softmax: (refmlc.softmax, {}),
@@ -140,7 +142,9 @@ def fails_assert_close(pair):
 
 
 def main():
-    told = wrong = close = 0
+    parser = ArgumentParser(description="Check each faulty kernel and its sound twin.")
+    parser.add_argument("--write", action="store_true", help="put the figure into the docs")
+    arguments, told, wrong, close = parser.parse_args(), 0, 0, 0
     for pair in PAIRS:
         faulty, sound, caught = report_on(pair), report_on(pair.twin), fails_assert_close(pair)
         apart = is_sound(sound) and not is_sound(faulty)
@@ -149,7 +153,13 @@ def main():
         print(pair.name, f"{apart=} assert_close={caught}", found, excused, flush=True)
         if faulty.coverage.not_reached:
             print(" ", faulty.coverage.not_reached)
-    print(f"Of {len(PAIRS)}: check tells {told} apart ({wrong} as wrong), assert_close {close}")
+    figure = (
+        f"`check` tells {told} of {len(PAIRS)} pairs apart and calls {wrong} of the faulty kernels"
+        f" `wrong`. `assert_close` tells {close} apart."
+    )
+    print(figure)
+    if arguments.write:
+        publish("kernel-pairs", figure)
 
 
 if __name__ == "__main__":
