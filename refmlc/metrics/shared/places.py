@@ -19,6 +19,7 @@ from refmlc.core.inputs import (
     read_data,
     read_indicators,
     read_matrix,
+    read_rows,
     require_aligned,
 )
 from refmlc.metrics.shared.averaging import Term, first_row
@@ -59,6 +60,8 @@ def read_graded(
     """Label sets or rows of grades, with a score for each label."""
     require_aligned(y_true=y_true, y_score=y_score, sample_weight=sample_weight)
     true = read_data(y_true, "y_true")
+    if isinstance(true, list) and any(hasattr(kind, "__next__") for kind in set(map(type, true))):
+        true = read_rows(true, "y_true")  # It may be read twice, and an iterator would be used up.
     rows: Sequence[Relevance]
     try:
         shape = read_indicators(true, "y_true")
