@@ -18,3 +18,8 @@ def assert_refused(error, call, words):
     """The message must start with the first words, and hold the others in order."""
     with pytest.raises(error, match="^" + ".*".join(map(re.escape, words.split(" … ")))):
         eval(call, vars(refmlc) | {"inf": math.inf, "nan": math.nan})
+
+
+def refused(message, error=refmlc.InputError):
+    """A context that must raise an error with just this message."""
+    return pytest.raises(error, match=f"^{re.escape(message)}$")

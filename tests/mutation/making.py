@@ -51,6 +51,5 @@ def mutants_of(path):
             change = difference(originals[function], mutated)
             seen[outer.name, change] += 1
             name = outer.name + "'" * (seen[outer.name, change] - 1)
-            body = range(outer.body[0].lineno, outer.end_lineno + 1)
-            place = path, name, lines_of(outer), body, lines_of(around[-1])
+            place = path, name, lines_of(outer), lines_of(around[-1])
             yield Mutant(*place, originals[function], mutated, change)

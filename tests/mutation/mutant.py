@@ -17,7 +17,6 @@ class Mutant(NamedTuple):
     path: Path
     name: str
     function: range
-    body: range
     statement: range
     original: str
     mutated: str
@@ -45,6 +44,20 @@ def codes_in(code):
     return [code, *(found for each in inner for found in codes_in(each))]
 
 
+class Probes(ast.NodeTransformer):
+    """Has each statement in a function note its line in `REACHED`, far quicker than a tracer."""
+
+    def __init__(self, path):
+        self.path = path
+
+    def visit(self, node):
+        node = self.generic_visit(node)
+        if not isinstance(node, ast.stmt) or not node.col_offset:
+            return node
+        place = f"{self.path}:{node.lineno}"
+        return [ast.parse(f"REACHED[{place!r}] = True").body[0], node]
+
+
 class LiveFunctions:
     """The functions in memory that were defined in some files."""
 
@@ -65,12 +78,13 @@ class LiveFunctions:
             if place := first_lines.get((code.co_filename, code.co_firstlineno, code.co_name)):
                 self.by_line[place] = live
 
-    def install(self, mutant):
+    def install(self, mutant, edit=lambda tree: tree):
         """Change the function in place, so that decorators and importers all hold the mutant."""
         live = self.by_line[mutant.path, mutant.function.start]
         # In a class, where `super()` compiles, and on the lines that the function has in its file.
         holder, made = ast.parse("class Holder: pass"), {}
-        holder.body[0].body = ast.parse("\n" * (mutant.function.start - 1) + mutant.mutated).body
+        tree = edit(ast.parse("\n" * (mutant.function.start - 1) + mutant.mutated))
+        holder.body[0].body = ast.fix_missing_locations(tree).body
         exec(compile(holder, live.__code__.co_filename, "exec"), live.__globals__, made)
         function = vars(made["Holder"])[live.__code__.co_name]
         old, new = codes_in(live.__code__), codes_in(function.__code__)

@@ -1,5 +1,6 @@
 """The pytest plugin that runs the tests on each mutant."""
 
+import builtins
 import contextlib
 import functools
 import gc
@@ -18,13 +19,12 @@ from collections import Counter, defaultdict
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
-import coverage
 import pytest
 from _pytest.runner import runtestprotocol
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.mutation.mutant import LiveFunctions, forget_imports, import_package
+from tests.mutation.mutant import LiveFunctions, Probes, forget_imports, import_package
 from tests.mutation.ordering import Experience, Ledger
 
 PYTEST = ["-qs", "--assert=plain", "--tb=no", "-p", "no:cacheprovider"]
@@ -120,28 +120,33 @@ class Run:
         return any(report.failed for report in runtestprotocol(self.items[test], log=False))
 
     def survey(self):
-        """Find which tests reach each line, and their processor time."""
+        """Find which tests reach each statement, their processor time, and what runs on import."""
 
         def work():
-            for path in self.paths:  # So installing, by itself, is seen to fail no test.
+            for path in self.paths:  # So installing, by itself, is also seen to fail no test.
                 for mutant in {mutant.function: mutant for mutant in mutants_in(path)}.values():
-                    self.live.install(mutant._replace(mutated=mutant.original))
-            files = [str(path.resolve()) for path in self.paths]
-            tracer = coverage.Coverage(data_file=None, config_file=False, include=files)
-            seconds = {}
-            with tracer.collect():
-                for test in [*self.items, IMPORT]:
-                    forget_imports() if test == IMPORT else self.empty_caches()
-                    tracer.switch_context(test)
-                    start = time.process_time()
-                    if self.fails(test):
-                        print(f"left out, as it fails with no mutant: {test}", file=sys.__stderr__)
-                    else:
-                        seconds[test] = time.process_time() - start
-            for path, file in zip(self.paths, files):
-                reached = tracer.get_data().contexts_by_lineno(file)
-                path.with_suffix(".reached").write_text(json.dumps(reached))
-            Path("seconds.json").write_text(json.dumps(seconds))
+                    self.live.install(mutant._replace(mutated=mutant.original), Probes(path).visit)
+            seconds, reached, builtins.REACHED = {}, defaultdict(list), {}
+            for test in self.items:
+                self.empty_caches()
+                builtins.REACHED.clear()
+                start = time.process_time()
+                if self.fails(test):
+                    print(f"left out, as it fails with no mutant: {test}", file=sys.__stderr__)
+                    continue
+                seconds[test] = time.process_time() - start
+                for place in builtins.REACHED:
+                    reached[place].append(test)
+            codes = set()
+            forget_imports()
+            sys.setprofile(lambda frame, *_: codes.add(frame.f_code))
+            assert not self.fails(IMPORT)
+            sys.setprofile(None)
+            for path in self.paths:
+                own = {place: reached[place] for place in reached if place.startswith(f"{path}:")}
+                names = [code.co_name for code in codes if code.co_filename == str(path.resolve())]
+                path.with_suffix(".reached").write_text(json.dumps(own | {IMPORT: names}))
+            Path("seconds.json").write_text(json.dumps(seconds | {IMPORT: 0}))
 
         in_fork(work, patience=0)
         self.seconds = json.loads(Path("seconds.json").read_text())
@@ -191,11 +196,11 @@ class Run:
             seconds = {test: self.seconds[test] for test in tests if test in self.seconds}
             return sorted(experience.order(mutant, seconds), key=lambda test: short(test) in missed)
 
-        def reaching(lines):
-            return set().union(*(reached.get(str(line), ()) for line in lines))
-
-        yield ordered(reaching(mutant.statement) - {IMPORT})
-        if IMPORT in reaching(mutant.body) or self.place.value < 0 < len(reaching(mutant.body)):
+        places = (f"{mutant.path}:{line}" for line in mutant.statement)
+        tests = {test for place in places for test in reached.get(place, ())}
+        yield ordered(tests)
+        could_not_be_installed = tests and self.place.value < 0
+        if could_not_be_installed or mutant.name.rstrip("'") in reached[IMPORT]:
             yield [IMPORT, *ordered(self.files.keys() - {IMPORT})]
 
     def judge(self, mutant, reached, experience):
