@@ -106,6 +106,7 @@ def _without_cycle_collection() -> Iterator[None]:
     try:
         yield
     finally:
+        gc.freeze()  # Nor need it walk them once more, just before the process ends.
         if was_enabled:
             gc.enable()
 

@@ -1,8 +1,9 @@
 """Probabilities that are kept from 0 by some ε before their logarithm is taken."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
+from functools import partial
 from typing import NamedTuple
 
 import refmlc
@@ -38,12 +39,12 @@ HOPELESS = 1000.0
 """A lead in raw scores that leaves a probability of 0 in every type of float."""
 
 
-class Forecast(NamedTuple):
-    """The probabilities of one row or cell, the place of its true class, and its weight."""
+class Forecasts(NamedTuple):
+    """For each row or cell: its probabilities, the place of its true class, and its weight."""
 
-    probabilities: list[float]
-    own: int
-    weight: float
+    probabilities: Iterable[list[float]]
+    own: Iterable[int]
+    weights: list[float]
 
 
 Guard = Callable[[float, float, list[float], int], float]
@@ -96,36 +97,35 @@ def _as_rows(setting: Setting, call: Call) -> tuple[list[float], list[float], li
     return leaves(truth), leaves(given), weights
 
 
-def _of_probabilities(setting: Setting, call: Call) -> Iterator[Forecast]:
+def _of_probabilities(setting: Setting, call: Call) -> Forecasts:
     truth, given, weights = _as_rows(setting, call)
     if is_table(given):
         columns = map(column_classes(call, len(rows(given)[0])).index, truth)
-        return map(Forecast, rows(given), columns, weights)
+        return Forecasts(rows(given), columns, weights)
     positive = positive_class(call)
     positives = (int(label == positive) for label in truth)
-    return map(Forecast, ([1 - p, p] for p in given), positives, weights)
+    return Forecasts(([1 - p, p] for p in given), positives, weights)
 
 
-def _of_scores(setting: Setting, call: Call) -> Iterator[Forecast]:
+def _of_scores(setting: Setting, call: Call) -> Forecasts:
     truth, given, weights = _as_rows(setting, call)
     if is_table(truth) or any(target % 1 for target in truth):
         raise InputError("this clipping is defined for hard targets")
     if is_table(given):
-        return map(Forecast, map(refmlc.softmax, rows(given)), map(int, truth), weights)
+        return Forecasts(map(refmlc.softmax, rows(given)), map(int, truth), weights)
     pairs = (refmlc.softmax([0, z]) if z < math.inf else [0.0, 1.0] for z in given)
-    return map(Forecast, pairs, (int(target == 1) for target in truth), weights)
+    return Forecasts(pairs, (int(target == 1) for target in truth), weights)
 
 
-Reader = Callable[[Setting, Call], Iterator[Forecast]]
+Reader = Callable[[Setting, Call], Forecasts]
 
 
 def _guarded(setting: Setting, read: Reader, guard: Guard, epsilon: float) -> Variation:
     high = setting.held([1 - epsilon])[0]
 
     def vary(_: Model, call: Call) -> Unrounded:
-        forecasts = list(read(setting, call))
-        scored = [guard(epsilon, high, row, own) for row, own, _ in forecasts]
-        weights = [forecast.weight for forecast in forecasts]
+        probabilities, own, weights = read(setting, call)
+        scored = list(map(partial(guard, epsilon, high), probabilities, own))
         # An added ε can carry a probability past 1, which log_loss refuses, so all are halved.
         share = 1 if max(scored) <= 1 else 2
         inputs = {"y_true": [1] * len(scored), "y_prob": [p / share for p in scored]}

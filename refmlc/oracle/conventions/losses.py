@@ -40,6 +40,8 @@ def term_weights(call: Call, *, by_cell: bool) -> list[float]:
     if by_cell and is_table(truth):
         weighed = zip(rows(truth), weights_of(call))
         return [weight for row, weight in weighed for cell in row if cell != ignored]
+    if ignored is None:
+        return weights_of(call)
     pairs = zip(map(leaves, truth), weights_of(call))
     return [weight for target, weight in pairs if {*target} != {ignored}]
 

@@ -7,6 +7,7 @@ from itertools import compress
 from typing import cast
 
 from refmlc.core.errors import UndefinedError
+from refmlc.core.inputs import common_scale
 from refmlc.oracle.reference import Returns, Setting
 from refmlc.oracle.reference.convention import (
     Call,
@@ -109,9 +110,8 @@ def weights_of(call: Call) -> list[float]:
 
 
 def total_weight(weights: Iterable[float]) -> Fraction:
-    ratios = [weight.as_integer_ratio() for weight in weights]
-    scale = math.lcm(*{denominator for _, denominator in ratios})
-    return Fraction(sum(above * (scale // below) for above, below in ratios), scale)
+    numerators, denominator = common_scale([*weights])
+    return Fraction(sum(numerators), denominator)
 
 
 def weighing(call: Call, name: str) -> list[float]:

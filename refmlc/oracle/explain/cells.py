@@ -10,6 +10,7 @@ from decimal import Decimal
 from fractions import Fraction
 from itertools import chain, compress
 from operator import not_
+from sys import float_info
 from typing import NamedTuple
 
 from refmlc.core.inputs import Label
@@ -24,6 +25,7 @@ NUMBER = re.compile(
     re.I,
 )
 PLAIN_DIGITS = b"0123456789+-eE\n"
+VAST = re.compile(r"[eE][-+]?[0-9]{3}")
 MAYBE_THOUSANDS = re.compile(r"[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}")
 GROUPED = re.compile(r",[0-9]{3}(\.)|\.[0-9]{3}(,)")
 LIST = re.compile(r"\s*\[.*\]\s*", re.DOTALL)
@@ -153,6 +155,8 @@ class Decimals(NamedTuple):
 
     texts: Sequence[str]
     floats: list[float]
+    are_short: bool = False
+    """Whether they have so few digits that different numbers are sure to be different floats."""
 
 
 def read_decimals(column: Cells, mark: str) -> Decimals:
@@ -164,7 +168,8 @@ def read_decimals(column: Cells, mark: str) -> Decimals:
             # A vast exponent gives 0 or infinity, and is refused below.
             zeros = () if all(floats) else {*compress(texts, map(not_, floats))}
             if math.isfinite(sum(floats)) and all(map(NUMBER.fullmatch, zeros)):
-                return Decimals(texts, floats)
+                are_short = max(map(len, texts)) <= float_info.dig and not VAST.search(joined)
+                return Decimals(texts, floats, are_short)
     decimals = {text: _decimal(column, text, mark) for text in dict.fromkeys(column.texts)}
     texts = list(map(decimals.__getitem__, column.texts))
     return Decimals(texts, list(map(float, texts)))
@@ -191,14 +196,16 @@ def _decimal(column: Cells, text: str, mark: str) -> str:
 def as_scores(columns: Sequence[Decimals]) -> Sequence[Sequence[float | Fraction]]:
     """Floats, but fractions for different numbers that one float would make equal."""
     floats = [column.floats for column in columns]
+    if all(column.are_short for column in columns):
+        return floats
     distinct = len({*chain(map(float, LANDMARKS), *floats)})
     if distinct < len(LANDMARKS) + sum(map(len, floats)):
         typed = {*chain(LANDMARKS, *(column.texts for column in columns))}
         if distinct < len(typed):
             sharers = Counter(map(float, {*map(Decimal, typed)}))
             return [
-                [as_typed(text) if sharers[x] > 1 else x for text, x in zip(*column)]
-                for column in columns
+                [as_typed(text) if sharers[x] > 1 else x for text, x in zip(texts, own)]
+                for texts, own, _ in columns
             ]
     return floats
 

@@ -116,6 +116,10 @@ class Definition:
     def layer(self, convention: Convention) -> Layer:
         return self.family(convention).layer
 
+    def inside(self, layer: int) -> Explanation:
+        """The conventions that act before those of some layer."""
+        return tuple(one for one in self.conventions if self.layer(one) > layer)
+
     @property
     def steps(self) -> tuple[Step, ...]:
         own = (Step(one.name, one.summary, one.complexity) for one in reversed(self.conventions))

@@ -20,7 +20,14 @@ from refmlc.oracle.conventions.variations import (
 from refmlc.oracle.explain.data import Column
 from refmlc.oracle.explain.definition import Basis, Definition
 from refmlc.oracle.reference import Holds
-from refmlc.oracle.reference.convention import Call, Convention, Layer, Model, Unrounded
+from refmlc.oracle.reference.convention import (
+    Call,
+    Convention,
+    Explanation,
+    Layer,
+    Model,
+    Unrounded,
+)
 from refmlc.oracle.reference.expectation import unrounded_under
 from refmlc.oracle.reference.values import numbers, rows
 
@@ -42,23 +49,28 @@ class Batch:
     def __init__(self, arguments: Mapping[str, list[float]], size: int) -> None:
         self.arguments, self.size = arguments, size
         self.known: dict[Hashable, Unrounded | UndefinedError] = {}
-        self.recalling = Convention("", "", self._recall)
 
-    def _recall(self, model: Model, call: Call) -> Unrounded:
+    def remembering(self, conventions: Explanation) -> Convention:
+        """A step that keeps the results of the reference under the conventions inside it."""
+        return Convention("", "", partial(self._recall, conventions))
+
+    def _recall(self, conventions: Explanation, model: Model, call: Call) -> Unrounded:
         """What stands in for 0/0 matters only to a call that has one."""
         call = call._replace(fine=False)  # No reported number shows the last bit.
         if any(call.inputs.get(name) is not own for name, own in self.arguments.items()):
             return model(call)
-        outcome = self._known(model, call.of(call.function, "zero_division"))
+        outcome = self._known(conventions, model, call.of(call.function, "zero_division"))
         if isinstance(outcome, UndefinedError):
-            outcome = self._known(model, call)
+            outcome = self._known(conventions, model, call)
         if isinstance(outcome, UndefinedError):
             raise UndefinedError(outcome.cause)
         return outcome
 
-    def _known(self, model: Model, call: Call) -> "Unrounded | UndefinedError":
+    def _known(
+        self, conventions: Explanation, model: Model, call: Call
+    ) -> "Unrounded | UndefinedError":
         options = {k: v for k, v in call.inputs.items() if k not in self.arguments}
-        key = call.function, call.exact, repr(sorted(options.items()))
+        key = conventions, call.function, call.exact, repr(sorted(options.items()))
         if key not in self.known:
             try:
                 self.known[key] = model(call)
@@ -129,9 +141,11 @@ class Evaluator:
 
 def _outcomes(definition: Definition, batches: list[Batch], *, exactly: bool) -> list[float]:
     function, options = definition.basis.reference.function, definition.basis.setting.options
+    inner = definition.inside(Layer.ZERO_DIVISION)
+    outer = [one for one in definition.conventions if one not in inner]
     outcomes = [
         unrounded_under(
-            (*definition.conventions, batch.recalling),
+            (*outer, *([batch.remembering(inner), *inner] if inner else []), batch.remembering(())),
             Call(function, {**batch.arguments, **options}, exact=exactly),
         )
         for batch in batches
@@ -160,10 +174,9 @@ def _cut(basis: Basis) -> Hashable:
 def _calls(definition: Definition, above: int = 0) -> Hashable:
     """All that decides the outcome of each batch, but for the conventions up to some layer."""
     basis = definition.basis
-    inner = [one for one in definition.conventions if definition.layer(one) > above]
     options = repr(sorted(basis.setting.options.items()))
     # Variants of a convention can share a summary, so each is known by its place in the list.
-    places = [[*basis.conventions].index(one) for one in inner]
+    places = [[*basis.conventions].index(one) for one in definition.inside(above)]
     return basis.reference, basis.data.task, _cut(basis), options, *places
 
 

@@ -77,8 +77,9 @@ def test_standard_input_is_a_file(monkeypatch, capsys):
     assert "exactly     2/7" in capsys.readouterr().out
 
 
-def test_scores_that_one_float_would_hold_do_not_tie(run):
-    content = "y,p\n1,0.30000000000000000001\n0,0.3\n"
+@pytest.mark.parametrize("scores", [("0.30000000000000000001", "0.3"), ("2e-400", "1e-400")])
+def test_scores_that_one_float_would_hold_do_not_tie(run, scores):
+    content = "y,p\n1,{}\n0,{}\n".format(*scores)
     _, output = run(content, "--truth", "y", "--scores", "p", "auroc", "--format", "json")
     assert first_matches(output)[0]["value"] == 1
 
