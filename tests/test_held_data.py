@@ -232,7 +232,7 @@ ECHOING = {"flip_labels", "classification_report"}
 @each([use for use in LABELLED if use.task != "multiclass" and use.reference.name not in ECHOING])
 def test_minus_one_for_zero(use):
     def signed(label):
-        return 2 * label - 1
+        return label or -1
 
     expected = use.result(example(use))
     if use.is_fit:

@@ -12,6 +12,7 @@ from typing import Concatenate, ParamSpec, Protocol, TypeVar, cast, overload
 from refmlc.core.documenting import explain_options
 from refmlc.core.inputs import plain
 from refmlc.core.number import Real, Vector, each, real
+from refmlc.core.rounding import twinned
 
 Arguments = ParamSpec("Arguments")
 Body = TypeVar("Body", bound=Callable[..., object])
@@ -86,12 +87,7 @@ def with_twins(
     def unrounded(*args: object, **options: object) -> object:
         return compute(*args, **options)
 
-    functools.update_wrapper(function, like)
-    for name, twin in {"exact": exact, "unrounded": unrounded}.items():
-        functools.update_wrapper(twin, like, updated=())
-        twin.__qualname__ = f"{function.__qualname__}.{name}"  # Pickle finds it by this path.
-        vars(function)[name] = twin
-    return function
+    return twinned(like, function, exact=exact, unrounded=unrounded)
 
 
 def _rounded(number: Real) -> float:

@@ -7,7 +7,6 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 from typing import Generic, NamedTuple, ParamSpec, Protocol, TypeVar, cast, get_args
 
-from refmlc.core.documenting import explain_options
 from refmlc.core.number import real
 
 Arguments = ParamSpec("Arguments")
@@ -104,24 +103,34 @@ class Formula(Protocol[Arguments, InFloats, InFractions]):
     ) -> Exact[InFloats, InFractions]: ...
 
 
+def twinned(
+    like: Callable[..., object], function: Callable[..., object], **twins: Callable[..., object]
+) -> Callable[..., object]:
+    """A function with its twins as attributes. All of them take the name and the help of `like`."""
+    functools.update_wrapper(function, like)
+    for name, twin in twins.items():
+        functools.update_wrapper(twin, like, updated=())
+        twin.__qualname__ = f"{function.__qualname__}.{name}"  # Pickle finds it by this path.
+        vars(function)[name] = twin
+    return function
+
+
 def rounded_once(
     body: Callable[Arguments, Exact[InFloats, InFractions]],
 ) -> Formula[Arguments, InFloats, InFractions]:
-    """Make `f` and `f.exact` from one body, which returns its result unrounded."""
+    """Make `f`, `f.exact` and `f.unrounded` from one body, which returns its result unrounded."""
 
-    explain_options(body)
-
-    @functools.wraps(body)
     def rounded(*args: Arguments.args, **kwargs: Arguments.kwargs) -> InFloats:
         return body(*args, **kwargs).rounded()
 
-    @functools.wraps(body)
     def exact(*args: Arguments.args, **kwargs: Arguments.kwargs) -> InFractions:
         return body(*args, **kwargs).exact()
 
+    def unrounded(*args: Arguments.args, **kwargs: Arguments.kwargs) -> object:
+        return body(*args, **kwargs)
+
+    function = twinned(body, rounded, exact=exact, unrounded=unrounded)
     signature = inspect.signature(body)
     for twin, returns in zip((rounded, exact), get_args(signature.return_annotation)):
         vars(twin)["__signature__"] = signature.replace(return_annotation=returns)
-    exact.__qualname__ += ".exact"  # Pickle finds a function by this path.
-    vars(rounded).update(exact=exact, unrounded=body)
-    return cast(Formula[Arguments, InFloats, InFractions], rounded)
+    return cast(Formula[Arguments, InFloats, InFractions], function)

@@ -1,47 +1,24 @@
 """The counts themselves, as users see them."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
-from itertools import repeat
 from operator import add
-from typing import Generic, Literal, NamedTuple, TypeVar, cast
+from typing import Generic, Literal, NamedTuple, cast
 
 from refmlc.core.errors import InputError
-from refmlc.core.inputs import (
-    Data,
-    Label,
-    Scalar,
-    common_scale,
-    read_choice,
-    read_zero_division,
-)
-from refmlc.core.number.enclosures import nearest
-from refmlc.core.rounding import NAN, Each, Exact, Number, Value, rounded_once
+from refmlc.core.inputs import Data, Label, Scalar, common_scale, read_choice, read_zero_division
+from refmlc.core.number import Real
+from refmlc.core.rounding import Each, Exact, Number
 from refmlc.core.undefined import undefined
-from refmlc.metrics.shared.counts import ClassTable, count
+from refmlc.metrics.shared.amounts import Amounts, CountMatrix, Shares, column_sums, row_sums, total
+from refmlc.metrics.shared.columns import Column
+from refmlc.metrics.shared.counts import ClassTable, Counts, count
+from refmlc.metrics.shared.measure import Measure, Symbols, metric
 
 MOST_MATRIX_CLASSES = 10_000
 
-Cell = TypeVar("Cell")
-Matrix = Exact[list[list[float]], list[list[Fraction]]]
-
-
-class Amounts(NamedTuple):
-    """Scaled weights in the caller's units: ints when all are whole, and otherwise floats."""
-
-    scaled: Sequence[int]
-    scale: int
-
-    def rounded(self) -> list[float]:
-        if self.scale == 1:
-            return list(self.scaled)
-        if any(amount % self.scale for amount in self.scaled):
-            return [nearest(amount, self.scale) for amount in self.scaled]
-        return [amount // self.scale for amount in self.scaled]
-
-    def exact(self) -> list[Fraction]:
-        return _Quotients(self.scaled, repeat(self.scale)).exact()
+Normalize = Literal["true", "pred", "all"]
 
 
 @dataclass(frozen=True)
@@ -61,10 +38,10 @@ class BinaryCounts(Generic[Number]):
     def __add__(self, other: "BinaryCounts[Number]") -> "BinaryCounts[Number]":
         if not isinstance(other, BinaryCounts):
             return NotImplemented
-        total = _Tally(Amounts(*common_scale(list(map(add, self._exact(), other._exact())))))
+        sums = _FourAmounts(*common_scale(list(map(add, self._exact(), other._exact()))))
         return cast(
             BinaryCounts[Number],
-            total.exact() if isinstance(self.tp, Fraction) else total.rounded(),
+            sums.exact() if isinstance(self.tp, Fraction) else sums.rounded(),
         )
 
     def __radd__(self, other: int) -> "BinaryCounts[Number]":
@@ -76,22 +53,39 @@ class BinaryCounts(Generic[Number]):
         return [Fraction(*amount.as_integer_ratio()) for amount in self]
 
 
-class _Tally(NamedTuple):
-    amounts: Amounts
+class _FourAmounts(NamedTuple):
+    """`BinaryCounts` before they are rounded."""
+
+    scaled: Sequence[int]
+    scale: int
 
     def rounded(self) -> BinaryCounts[float]:
-        tp, fp, fn, tn = self.amounts.rounded()
-        return BinaryCounts(tp, fp, fn, tn, self.amounts)
+        if self.scale == 1:  # Whole numbers lose nothing.
+            tp, fp, fn, tn = cast("Sequence[float]", self.scaled)
+            return BinaryCounts(tp, fp, fn, tn)
+        tp, fp, fn, tn = (amounts := Amounts(*self)).rounded()
+        return BinaryCounts(tp, fp, fn, tn, amounts)
 
     def exact(self) -> BinaryCounts[Fraction]:
-        tp, fp, fn, tn = self.amounts.exact()
+        tp, fp, fn, tn = Amounts(*self).exact()
         return BinaryCounts(tp, fp, fn, tn)
 
 
-@rounded_once
-def binary_counts(
-    y_true: Data, y_pred: Data, *, pos_label: Label | None = None, sample_weight: Data | None = None
+def _on_two_classes(
+    measure: Measure,
+    y_true: Data,
+    y_pred: Data,
+    *,
+    pos_label: Label | None = None,
+    sample_weight: Data | None = None,
 ) -> Exact[BinaryCounts[float], BinaryCounts[Fraction]]:
+    table = ClassTable(y_true, y_pred, sample_weight, None, pos_label)
+    counts = cast(Counts, measure.result(Symbols(C=table.two_by_two())))
+    return _FourAmounts(counts, table.weights.scale)
+
+
+@metric(_on_two_classes)
+def binary_counts(C: list[list[int]]) -> Counts:
     """The four cells of the binary confusion matrix.
 
     >>> binary_counts([1, 0, 0], [1, 1, 0]) + binary_counts([1, 1], [0, 1])
@@ -99,14 +93,28 @@ def binary_counts(
 
     Spec: counts.md#binary_counts
     """
-    table = ClassTable(y_true, y_pred, sample_weight, None, pos_label)
-    return _Tally(Amounts(table.positive_class(), table.weights.scale))
+    return Counts(tp=C[1][1], fp=C[0][1], fn=C[1][0], tn=C[0][0])
 
 
-@rounded_once
-def label_counts(
-    y_true: Data, y_pred: Data, *, labels: Data | None = None, sample_weight: Data | None = None
+def _on_each_label(
+    measure: Measure,
+    y_true: Data,
+    y_pred: Data,
+    *,
+    labels: Data | None = None,
+    sample_weight: Data | None = None,
 ) -> Exact[list[BinaryCounts[float]], list[BinaryCounts[Fraction]]]:
+    table = count(y_true, y_pred, sample_weight, labels)
+    sums = table.of_labels()
+    symbols = Symbols(
+        tp=sums.tp, true=sums.positives, predicted=Column(sums.predicted), N=sums.everything
+    )
+    columns = [column.numerators for column in cast("list[Column]", measure.result(symbols))]
+    return Each([_FourAmounts(counts, table.weights.scale) for counts in zip(*columns)])
+
+
+@metric(_on_each_label)
+def label_counts(tp: Column, true: Column, predicted: Column, N: Real) -> list[Column]:
     """The four counts of each class against the rest, or of each multi-label column.
 
     >>> label_counts([[1, 0], [1, 1]], [[1, 1], [0, 1]])
@@ -114,20 +122,39 @@ def label_counts(
 
     Spec: counts.md#label_counts
     """
-    table = count(y_true, y_pred, sample_weight, labels)
-    return Each([_Tally(Amounts(four, table.weights.scale)) for _, four in table.by_label()])
+    fp, fn = predicted - tp, true - tp
+    tn = N - tp - fp - fn
+    return [tp, fp, fn, tn]
 
 
-@rounded_once
-def confusion_matrix(
+def _on_all_classes(
+    measure: Measure,
     y_true: Data,
     y_pred: Data,
     *,
     labels: Data | None = None,
-    normalize: Literal["true", "pred", "all"] | None = None,
+    normalize: Normalize | None = None,
     sample_weight: Data | None = None,
     zero_division: Scalar | None = None,
-) -> Matrix:
+) -> Exact[list[list[float]], list[list[Fraction]]]:
+    table = ClassTable(y_true, y_pred, sample_weight, labels)
+    if len(order := table.order) > MOST_MATRIX_CLASSES:
+        raise InputError(
+            f"there are {len(order):,} labels, and a confusion matrix takes"
+            f" {MOST_MATRIX_CLASSES:,}; choose some with labels=, or use label_counts"
+        )
+    substitute = read_zero_division(zero_division)
+    read_choice(normalize, "normalize", ("true", "pred", "all", None))
+    C = CountMatrix(table.matrix(order), table.weights.scale)
+    result = cast("CountMatrix | Shares", measure.formula(C, normalize))
+    if isinstance(result, Shares) and 0 in (sums := result.sums.amounts):
+        cause = f"normalize={normalize!r} is 0/0 for label {order[sums.index(0)]!r}: no row has it"
+        return result._replace(stand_in=undefined(substitute, cause))
+    return result
+
+
+@metric(_on_all_classes)
+def confusion_matrix(C: CountMatrix, normalize: Normalize | None) -> CountMatrix | Shares:
     """How often each true class (a row) gets each prediction (a column).
 
     normalize: divide by the total of the row ("true"), of the column ("pred") or of all ("all").
@@ -137,57 +164,11 @@ def confusion_matrix(
 
     Spec: counts.md#confusion_matrix
     """
-    table = ClassTable(y_true, y_pred, sample_weight, labels)
-    C, substitute = _square(table), read_zero_division(zero_division)
-    if read_choice(normalize, "normalize", ("true", "pred", "all", None)) is None:
-        return _in_callers_units(C, table.weights.scale)
-    return _normalized(C, normalize, table.order, substitute)
-
-
-def _square(table: ClassTable) -> list[list[int]]:
-    """C[j][k], the weight of the rows of class j that are predicted as class k."""
-    if (K := len(table.order)) > MOST_MATRIX_CLASSES:
-        raise InputError(
-            f"there are {K:,} labels, and a confusion matrix takes {MOST_MATRIX_CLASSES:,};"
-            " choose some with labels=, or use label_counts"
-        )
-    return table.matrix(table.order)
-
-
-class _Quotients(NamedTuple):
-    """A row of the matrix. Most cells of a large one are 0, so those share one object."""
-
-    weights: Sequence[int]
-    totals: Iterable[int]
-    stand_in: Value = NAN
-
-    def _cells(self, divide: Callable[[int, int], Cell], zero: Cell, undefined: Cell) -> list[Cell]:
-        cells = zip(self.weights, self.totals)
-        return [divide(w, total) if w else zero if total else undefined for w, total in cells]
-
-    def rounded(self) -> list[float]:
-        return self._cells(nearest, 0.0, self.stand_in.rounded())
-
-    def exact(self) -> list[Fraction]:
-        return self._cells(Fraction, Fraction(0), self.stand_in.exact())
-
-
-def _in_callers_units(C: list[list[int]], scale: int) -> Matrix:
-    """Ints if all the weights are whole, and otherwise floats."""
-    whole = scale == 1 or not any(weight % scale for row in C for weight in filter(None, row))
-    return Each([Amounts(row, scale) if whole else _Quotients(row, repeat(scale)) for row in C])
-
-
-def _normalized(
-    C: list[list[int]], normalize: str | None, order: list[Label], substitute: float | None
-) -> Matrix:
-    totals = list(map(sum, zip(*C) if normalize == "pred" else C))
-    if normalize == "all":
-        totals = [sum(totals)] * len(C)
-    stand_in: Value = NAN
-    if 0 in totals:
-        cause = f"normalize={normalize!r} is 0/0 for label {order[totals.index(0)]!r}"
-        stand_in = undefined(substitute, f"{cause}: no row has it")
-    if normalize == "pred":
-        return Each([_Quotients(row, totals, stand_in) for row in C])
-    return Each([_Quotients(row, repeat(total), stand_in) for row, total in zip(C, totals)])
+    match normalize:
+        case "true":
+            return C / row_sums(C)
+        case "pred":
+            return C / column_sums(C)
+        case "all":
+            return C / total(C)
+    return C

@@ -5,9 +5,8 @@ import math
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
 from itertools import pairwise
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar, cast
 
-from refmlc.core.documenting import explain_options
 from refmlc.core.errors import InputError, UndefinedError
 from refmlc.core.inputs import (
     EXTENDED,
@@ -34,14 +33,20 @@ from refmlc.core.inputs import (
 from refmlc.core.inputs.sequences import is_collection
 from refmlc.core.number import Real, real
 from refmlc.core.rounding import NAN, NotFinite, Value
-from refmlc.metrics.shared.measure import Measure, Outcome, metric
+from refmlc.metrics.shared.measure import Body, Measure, Outcome, metric, without_rounding
 from refmlc.metrics.shared.passed import Rows, called, reusable, unrounded, with_zero_division
 
 Result = TypeVar("Result")
 
 
-@explain_options
-def by_group(
+class Group(NamedTuple):
+    name: Label
+    rows: Rows
+
+
+def _on_each_group(
+    formula: Body,
+    /,
     metric: Callable[..., Result],
     y_true: Data,
     y_pred: Data,
@@ -50,6 +55,15 @@ def by_group(
     sample_weight: Data | None = None,
     **options: object,
 ) -> dict[Label, Result]:
+    def of_group(group: Group) -> Result:
+        return called(metric, group.rows, "in the rows of group", group.name)
+
+    split = _split(read_callable(metric, "metric"), y_true, y_pred, groups, sample_weight, options)
+    return cast("dict[Label, Result]", formula(of_group, split))
+
+
+@without_rounding(_on_each_group)
+def by_group(metric: Callable[[Group], Result], groups: Iterable[Group]) -> dict[Label, Result]:
     """A metric on the rows of each group, in the groups' sorted order. `options` go to the metric.
 
     >>> from refmlc import recall
@@ -58,18 +72,17 @@ def by_group(
 
     Spec: groups.md#by_group
     """
-    parts = _parts(read_callable(metric, "metric"), y_true, y_pred, groups, sample_weight, options)
-    return {group: called(metric, rows, "in the rows of group", group) for group, rows in parts}
+    return {group.name: metric(group) for group in groups}
 
 
-def _parts(
+def _split(
     metric: Callable[..., object],
     y_true: Data,
     y_pred: Data,
     groups: Data,
     sample_weight: Data | None,
     options: Mapping[str, object],
-) -> Iterator[tuple[Label, Rows]]:
+) -> Iterator[Group]:
     """The rows of each group, in the groups' sorted order."""
     require_aligned(y_true=y_true, y_pred=y_pred, groups=groups, sample_weight=sample_weight)
     true, predicted = Whole(y_true, "y_true"), Whole(y_pred, "y_pred")
@@ -84,7 +97,7 @@ def _parts(
         members[group].append(position)
     for group, rows in members.items():
         own = {"sample_weight": list(picker(rows)(given))} if given else {}
-        yield group, Rows(true.take(rows), predicted.take(rows), shared | own)
+        yield Group(group, Rows(true.take(rows), predicted.take(rows), shared | own))
 
 
 def _shared_classes(

@@ -1,20 +1,23 @@
 """Precision, recall and F1 for every label, in one table."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from fractions import Fraction
-from typing import Generic, NamedTuple
+from typing import Generic, NamedTuple, cast
 
 from refmlc.core.errors import UndefinedError
-from refmlc.core.inputs import Data, Label, Scalar
-from refmlc.core.rounding import Each, Exact, NotFinite, Number, Record, rounded_once
+from refmlc.core.inputs import Data, Label, Scalar, read_zero_division
+from refmlc.core.number import ratio
+from refmlc.core.rounding import Each, Exact, NotFinite, Number, Record
 from refmlc.core.undefined import ADVICE
-from refmlc.metrics.confusion import Amounts
 from refmlc.metrics.rates import f1_score, precision, recall
+from refmlc.metrics.shared.amounts import Amounts
 from refmlc.metrics.shared.averaging import Average, Averaged
+from refmlc.metrics.shared.columns import Column
 from refmlc.metrics.shared.counts import CellTable, ClassTable, count
-from refmlc.metrics.shared.measure import measure_of, place
+from refmlc.metrics.shared.measure import Measure, measure_of, metric, place
 from refmlc.metrics.shared.rating import averaged_rate
+from refmlc.metrics.shared.signatures import Rate
 
 MOST_NOTES = 10
 
@@ -73,37 +76,23 @@ def _notes(causes: list[str]) -> list[str]:
     return ["", *notes, f"{ADVICE}."] if notes else []
 
 
-@rounded_once
-def classification_report(
-    y_true: Data,
-    y_pred: Data,
-    *,
-    labels: Data | None = None,
-    sample_weight: Data | None = None,
-    zero_division: Scalar | None = None,
-) -> Exact[ClassificationReport[float], ClassificationReport[Fraction]]:
-    """Precision, recall, F1 and support, by label and averaged. Printing it gives a table.
+class _Rates:
+    """Rates on one table of counts. A value that is 0/0 becomes a NaN that says why."""
 
-    zero_division: what stands in for 0/0: 0, 1, or float("nan"), which an average leaves out. By
-        default such a cell, and each average that needs it, is a NaN whose `.cause` says why.
+    def __init__(self, table: ClassTable | CellTable, zero_division: object) -> None:
+        self.table, self.zero_division = table, read_zero_division(zero_division)
+        self.averages: list[Average] = ["micro", "macro", "weighted"]
+        if isinstance(table, CellTable):
+            self.averages.append("samples")
 
-    >>> classification_report(["a", "a", "b"], ["a", "b", "b"]).rows[0]
-    ReportRow(precision=1.0, recall=0.5, f1_score=0.6666666666666666, support=2)
+    def of_each_label(self, rate: Rate) -> list[Averaged]:
+        measure = measure_of(rate).given(self.zero_division)
+        if (values := cast(Column, measure.result(self.table.of_labels()))).is_defined():
+            return list(map(ratio, values.numerators, values.denominators()))
+        return [_cell(measure.of, counts, place("label", k)) for k, counts in self.table.by_label()]
 
-    Spec: rates.md#classification_report
-    """
-    table = count(y_true, y_pred, sample_weight, labels)
-    rates = [measure_of(rate).given(zero_division) for rate in (precision, recall, f1_score)]
-    by_label = table.by_label()
-    rows = [[_cell(rate.of, four, place("label", k)) for rate in rates] for k, four in by_label]
-    rows += [[_cell(averaged_rate, rate, table, how) for rate in rates] for how in _averages(table)]
-    supports = [four.tp + four.fn for _, four in by_label]
-    return _report([k for k, _ in by_label], rows, supports, table.weights.scale)
-
-
-def _averages(table: ClassTable | CellTable) -> list[Average]:
-    of_labels: list[Average] = ["micro", "macro", "weighted"]
-    return [*of_labels, "samples"] if isinstance(table, CellTable) else of_labels
+    def averaged(self, rate: Rate, average: Average) -> Averaged:
+        return _cell(averaged_rate, measure_of(rate).given(self.zero_division), self.table, average)
 
 
 def _cell(compute: Callable[..., Averaged], *arguments: object) -> Averaged:
@@ -115,14 +104,44 @@ def _cell(compute: Callable[..., Averaged], *arguments: object) -> Averaged:
         return NotFinite(cell)
 
 
-def _report(
-    labels: list[Label], rows: list[list[Averaged]], supports: list[int], scale: int
+def _in_a_table(
+    measure: Measure,
+    y_true: Data,
+    y_pred: Data,
+    *,
+    labels: Data | None = None,
+    sample_weight: Data | None = None,
+    zero_division: Scalar | None = None,
 ) -> Exact[ClassificationReport[float], ClassificationReport[Fraction]]:
-    def assemble(rates: list[list[float]], amounts: list[float]) -> ClassificationReport[float]:
-        table = [ReportRow(p, r, f1, support) for (p, r, f1), support in zip(rates, amounts)]
-        return ClassificationReport(
-            tuple(labels), tuple(table[: len(labels)]), *table[len(labels) :]
-        )
+    table = count(y_true, y_pred, sample_weight, labels)
+    rows = cast("list[Sequence[Averaged]]", measure.result(_Rates(table, zero_division)))
+    order, supports = tuple(table.order), list(table.of_labels().true)
+    supports += [sum(supports)] * (len(rows) - len(order))
 
-    totals = [sum(supports)] * (len(rows) - len(labels))
-    return Record(assemble, Each(list(map(Each, rows))), Amounts(supports + totals, scale))
+    def assemble(rates: list[list[float]], amounts: list[float]) -> ClassificationReport[float]:
+        lines = [ReportRow(p, r, f1, support) for (p, r, f1), support in zip(rates, amounts)]
+        return ClassificationReport(order, tuple(lines[: len(order)]), *lines[len(order) :])
+
+    return Record(assemble, Each(list(map(Each, rows))), Amounts(supports, table.weights.scale))
+
+
+@metric(_in_a_table)
+def classification_report(
+    of_each_label: Callable[[Rate], list[Averaged]],
+    averaged: Callable[[Rate, Average], Averaged],
+    averages: list[Average],
+) -> list[Sequence[Averaged]]:
+    """Precision, recall, F1 and support, by label and averaged. Printing it gives a table.
+
+    zero_division: what stands in for 0/0: 0, 1, or float("nan"), which an average leaves out. By
+        default such a cell, and each average that needs it, is a NaN whose `.cause` says why.
+
+    >>> classification_report(["a", "a", "b"], ["a", "b", "b"]).rows[0]
+    ReportRow(precision=1.0, recall=0.5, f1_score=0.6666666666666666, support=2)
+
+    Spec: rates.md#classification_report
+    """
+    rates = precision, recall, f1_score
+    label_rows = zip(*[of_each_label(rate) for rate in rates])
+    average_rows = [[averaged(rate, average) for rate in rates] for average in averages]
+    return [*label_rows, *average_rows]

@@ -8,7 +8,7 @@ from refmlc.core.inputs import (
     EXTENDED,
     SCORE,
     Data,
-    Matrix,
+    PlainNumber,
     Scalar,
     plain,
     read_data,
@@ -29,7 +29,14 @@ from refmlc.core.rounding import Each, Value, Values
 from refmlc.metrics.curves import CHOICE_HELP, Criterion, Thresholds, best_threshold, read_criterion
 from refmlc.metrics.shared.columns import Column, mean
 from refmlc.metrics.shared.extremes import argmin
-from refmlc.metrics.shared.measure import Measure, Symbols, measure_of, metric
+from refmlc.metrics.shared.measure import (
+    Body,
+    Measure,
+    Symbols,
+    measure_of,
+    metric,
+    without_rounding,
+)
 from refmlc.metrics.shared.scored import MOST_LABEL_SCORES, read_label_scores
 from refmlc.metrics.shared.sweep import Sweep, sweep
 from refmlc.metrics.shared.targets import LabelSets, labels_on
@@ -75,7 +82,7 @@ def _on_all_cells(
     true, scores = read_indicators(y_true, "y_true"), read_matrix(y_score, "y_score", SCORE)
     require_same_length("y_true[0]", true.width, "y_score[0]", scores.width)
     true_rows = read_weights(sample_weight, true.height)
-    scored_rows = read_weights(true_rows.scaled, len(scores.rows), "y_score")
+    scored_rows = read_weights(true_rows.scaled, scores.height, "y_score")
     cells = scored_rows.select([cell // scores.width for cell in range(len(scores.cells))])
     points = sweep(bytes(len(scores.cells)), scores.cells, cells).from_infinity()
     return measure.of(
@@ -105,7 +112,21 @@ def cardinality_threshold(
     return real(thresholds[argmin(abs(selected / N - cardinality))])
 
 
-def apply_label_thresholds(y_score: Data, thresholds: Scalar | Data = 0) -> list[list[int]]:
+def _on_scores(formula: Body, y_score: Data, thresholds: Scalar | Data = 0) -> list[list[int]]:
+    scores = read_matrix(y_score, "y_score", SCORE)
+    if is_collection(plain(thresholds)):
+        each = read_numbers(thresholds, "thresholds", EXTENDED)
+        require_same_length("y_score[0]", scores.width, "thresholds", len(each))
+        require_same_names("y_score", scores.names, "thresholds", row_names(thresholds))
+    else:
+        each = [read_number(thresholds, "thresholds", EXTENDED)] * scores.width
+    return cast("list[list[int]]", formula(scores.rows, each))
+
+
+@without_rounding(_on_scores)
+def apply_label_thresholds(
+    y_score: list[list[PlainNumber]], thresholds: Thresholds
+) -> list[list[int]]:
     """ŷₗ = 1 where scoreₗ ≥ τₗ, for a threshold a label or one for them all.
 
     >>> apply_label_thresholds([[0.3, 0.6], [0.2, 0.7]], [0.3, 0.7])
@@ -113,15 +134,4 @@ def apply_label_thresholds(y_score: Data, thresholds: Scalar | Data = 0) -> list
 
     Spec: multilabel.md#apply_label_thresholds
     """
-    scores = read_matrix(y_score, "y_score", SCORE)
-    cuts = _threshold_of_each_label(thresholds, scores)
-    return [[int(score >= cut) for score, cut in zip(row, cuts)] for row in scores.rows]
-
-
-def _threshold_of_each_label(thresholds: Scalar | Data, scores: Matrix) -> Thresholds:
-    if not is_collection(plain(thresholds)):
-        return [read_number(thresholds, "thresholds", EXTENDED)] * scores.width
-    cuts = read_numbers(thresholds, "thresholds", EXTENDED)
-    require_same_length("y_score[0]", scores.width, "thresholds", len(cuts))
-    require_same_names("y_score", scores.names, "thresholds", row_names(thresholds))
-    return cuts
+    return [[int(score >= tau) for score, tau in zip(row, thresholds)] for row in y_score]

@@ -10,6 +10,7 @@ import pytest
 
 import refmlc
 from refmlc.core import inputs
+from refmlc.core.inputs import arrays
 from refmlc.core.inputs import weights as weighing
 from refmlc.core.inputs.bitsets import bit_planes, marked_rows, rows_by_number
 from refmlc.metrics.shared import tallies
@@ -65,9 +66,21 @@ def test_classes_are_counted_alike_as_bytes_and_as_objects(classes, kind):
             pair = inputs.read_label_pair(true, hold(predicted))
             assert bool(pair[1].codes) == (hold is list)
             assert list(tallies.class_totals(*pair, weights, order)) == totals
+            of_last = tallies.totals_of_class(*pair, weights, order[-1])
+            assert list(of_last) == [sums[-1] for sums in totals]
             assert tallies.confusion_counts(*pair, weights, order) == matrix
             assert tallies.confusion_cells(*pair, weights, order) == cells
             assert list(pair[0].differences(pair[1])) == [y != p for y, p in zip(true, predicted)]
+
+
+@pytest.mark.parametrize("labels", [None, [700, 3], [3.0, 5], [-1, 3, 2**20]])
+def test_many_class_numbers_are_counted_as_their_lists_are(labels, monkeypatch):
+    np = pytest.importorskip("numpy")
+    monkeypatch.setattr(arrays, "LEAST_TWO_BYTES", ROWS)
+    true, predicted = list(range(ROWS)), [k // 3 * 3 for k in range(ROWS)]
+    for function in (refmlc.label_counts, refmlc.confusion_matrix):
+        held = function(np.array(true), np.array(predicted), labels=labels)
+        assert held == function(true, predicted, labels=labels)
 
 
 @pytest.mark.parametrize("kind", WEIGHTS)

@@ -126,9 +126,7 @@ def _xor(layers: Sequence[bytes]) -> bytes:
 def _distinct(keys: bytes) -> bytes:
     found = b""
     while keys:
-        # The more kinds that a sample has shown, the larger the next one.
-        sample = keys[:: len(keys) // (32 + 32 * len(found)) + 1]
-        found += bytes({*sample})
+        found += bytes({*keys[:: math.isqrt(len(keys)) // 8 + 1]})
         keys = keys.translate(None, found)
     return found
 

@@ -59,11 +59,11 @@ def call(value: object, method: str, *arguments: object) -> object:
 
 def shape_of(values: object) -> tuple[int, ...]:
     """The shape of an array or a table; for anything else, ()."""
-    if type(values) is list:
-        return ()
     shape = getattr(values, "shape", None)
     if isinstance(shape, tuple):
         return tuple(shape)
+    if type(values) is list:
+        return ()
     return (len(cast(Sized, values)),) if hasattr(type(values), "to_pylist") else ()  # pyarrow
 
 

@@ -4,12 +4,14 @@ from typing import NamedTuple, cast
 
 from refmlc.core.errors import InputError
 from refmlc.core.inputs.arrays import pack
-from refmlc.core.inputs.containers import shape_of
+from refmlc.core.inputs.containers import Array, is_array, shape_of
 from refmlc.core.inputs.labels import Label, read_label
 from refmlc.core.inputs.names import Names, column_names, require_same_names
 from refmlc.core.inputs.sequences import flattened, in_rows, read_rows, require_same_length, show
 
 ADVICE = "; a multi-label row has a 0 or 1 for every label, not a list of the labels that are on"
+LEAST_PACKED_CELLS = 1_000
+"""With fewer cells than this, an array of ints is quicker to read as one flat list."""
 
 
 class Indicators(NamedTuple):
@@ -46,16 +48,15 @@ class Indicators(NamedTuple):
 
 def read_indicators(values: object, name: str) -> Indicators:
     """Rows of 0/1 (or of -1/+1), with at least one column."""
-    if not isinstance(values, list) and (packed := pack(values, 2)):
-        for off in (0, -1):
-            if {*packed.numbers.values()} <= {off, 1}:
-                height, width = shape_of(values)
-                return Indicators(packed.codes((off, 1)), height, width, off, column_names(values))
-    rows = read_rows(values, name, advice=ADVICE)
-    height, width = len(rows), len(rows[0])
-    if not width:
-        raise InputError(f"{name} has no columns{ADVICE}")
-    items = flattened(rows)
+    if type(values) is not list and is_array(values) and _is_small_matrix(values):
+        (height, width), items = values.shape, values.ravel().tolist()
+    elif not isinstance(values, list) and (matrix := _read_packed(values)):
+        return matrix
+    else:
+        rows = read_rows(values, name, advice=ADVICE)
+        height, width, items = len(rows), len(rows[0]), flattened(rows)
+        if not width:
+            raise InputError(f"{name} has no columns{ADVICE}")
     try:
         cells = bytes(bytearray(cast("list[int]", items)))
         if not cells.translate(None, b"\0\1"):
@@ -64,6 +65,21 @@ def read_indicators(values: object, name: str) -> Indicators:
         pass
     cells, off = _read_cells(items, name, width)
     return Indicators(cells, height, width, off, column_names(values))
+
+
+def _is_small_matrix(array: Array) -> bool:
+    return (
+        len(array.shape) == 2 and 0 < array.size < LEAST_PACKED_CELLS and array.dtype.kind in "biu"
+    )
+
+
+def _read_packed(values: object) -> Indicators | None:
+    if packed := pack(values, 2):
+        for off in (0, -1):
+            if {*packed.numbers.values()} <= {off, 1}:
+                height, width = shape_of(values)
+                return Indicators(packed.codes((off, 1)), height, width, off, column_names(values))
+    return None
 
 
 def _read_cells(items: list[Label], name: str, width: int) -> tuple[bytes, int]:
@@ -88,7 +104,8 @@ def _read_cells(items: list[Label], name: str, width: int) -> tuple[bytes, int]:
 def read_indicator_pair(y_true: object, y_pred: object) -> tuple[Indicators, Indicators]:
     """True and predicted 0/1 matrices of one shape."""
     true, predicted = read_indicators(y_true, "y_true"), read_indicators(y_pred, "y_pred")
-    true = true.matched(predicted.height, predicted.width, predicted.names, "y_pred")
+    if true.height != predicted.height or true.width != predicted.width or predicted.names:
+        true = true.matched(predicted.height, predicted.width, predicted.names, "y_pred")
     if true.off != predicted.off and 0 in true.cells and 0 in predicted.cells:
         raise InputError("y_true and y_pred set 0/1 against -1/+1; convert one of them")
     return true, predicted

@@ -12,7 +12,7 @@ from typing import cast
 from refmlc.core.errors import InputError
 from refmlc.core.inputs import arrays
 from refmlc.core.inputs.bitsets import bit_planes, rows_by_number
-from refmlc.core.inputs.containers import attribute
+from refmlc.core.inputs.containers import attribute, is_array, plain
 from refmlc.core.inputs.names import category_order
 from refmlc.core.inputs.numbers import require_modest
 from refmlc.core.inputs.sequences import (
@@ -43,7 +43,7 @@ SCORES_ADVICE = (
 class Labels:
     """A label for each row."""
 
-    __slots__ = ("_values", "classes", "codes", "disorder", "order")
+    __slots__ = ("_values", "classes", "codes", "disorder", "height", "order")
 
     def __init__(self, values: list[Label], classes: list[Label], codes: bytes = b"") -> None:
         self._values = values
@@ -51,6 +51,7 @@ class Labels:
         """The distinct labels, sorted."""
         self.codes = codes
         """For many rows of few numbers, each row's position in `classes`."""
+        self.height = len(codes or values)
         self.order: list[Label] | None = None
         """Every category of an ordered categorical, used or not, lowest first."""
         self.disorder: str | None = None
@@ -63,7 +64,7 @@ class Labels:
         return self._values
 
     def __len__(self) -> int:
-        return len(self.codes or self._values)
+        return self.height
 
     def each(self) -> Iterable[Label]:
         """`values`, for one pass over them."""
@@ -107,15 +108,12 @@ class ManyClasses(Labels):
 
     def __init__(self, parts: arrays.TwoBytes) -> None:
         super().__init__([], [*parts.distinct()])
-        self.parts = parts
+        self.parts, self.height = parts, len(parts.low)
 
     @property
     def values(self) -> list[Label]:
         self._values = self._values or [*self.parts.numbers()]
         return self._values
-
-    def __len__(self) -> int:
-        return len(self.parts.low)
 
     def each(self) -> Iterable[Label]:
         return self.parts.numbers()
@@ -155,6 +153,8 @@ def _is_duration(label: object) -> bool:
 
 def read_labels(values: object, name: str) -> Labels:
     """A flat list of labels of one kind."""
+    if type(values) is not list and is_array(values) and 0 < values.size < arrays.LEAST_PACKED:
+        values = plain(values)
     if type(values) is list and 0 < len(values) < arrays.LEAST_PACKED_LIST:
         return _read_items(values, name)
     items: list[Label] = values if isinstance(values, list) else []

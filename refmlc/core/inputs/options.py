@@ -53,7 +53,7 @@ def read_zero_division(value: object) -> float | None:
     """What stands in for 0/0: 0, 1 or NaN; or None, to raise."""
     if value is None:
         return None
-    number = plain(value)
-    if isinstance(number, int | float) and (number in (0, 1) or number != number):
+    number = value if type(value) is int else plain(value)
+    if isinstance(number, (int, float)) and (number in (0, 1) or number != number):
         return float(number)
     raise InputError(f"zero_division is {show(value)}, but must be 0, 1, float('nan') or None")

@@ -17,7 +17,7 @@ def read_label_pair(
 ) -> tuple[Labels, Labels]:
     """True and predicted labels that can be compared. `labels` is the caller's option."""
     true, predicted = read_labels(y_true, names[0]), read_labels(y_pred, names[1])
-    require_same_length(names[0], len(true), names[1], len(predicted))
+    require_same_length(names[0], true.height, names[1], predicted.height)
     if true.classes != predicted.classes:
         try:
             _require_one_coding(true.classes, predicted.classes, names, labels)

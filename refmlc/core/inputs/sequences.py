@@ -72,6 +72,8 @@ def _listed(held: object, name: str) -> list[object]:
         items = list(islice(cast(Data, values), MOST_ROWS + 1))
         if len(items) <= MOST_ROWS:
             return items
+    if isinstance(values, Sized):
+        raise InputError(f"{name} is too large: it is past the limit of {MOST_ROWS:,} values")
     raise InputError(f"{name} yields over {MOST_ROWS:,} values; does it ever end?")
 
 
@@ -100,10 +102,10 @@ def holds_rows(data: Data) -> bool:
     """Whether what `read_data` gave is a matrix, judged by its shape or its first item."""
     if isinstance(data, list):
         first = data[0]
+    elif is_array(data) and data.dtype.kind in "biufUS":
+        return len(data.shape) > 1
     elif len(shape_of(data)) > 1:
         return True
-    elif is_array(data) and data.dtype.kind in "biufUS":
-        return False
     else:  # To iterate over a tensor is to make a tensor of every item.
         first = call(data, "__getitem__", 0) if hasattr(type(data), "unbind") else next(iter(data))
     return type(first) is list or (
@@ -113,7 +115,7 @@ def holds_rows(data: Data) -> bool:
 
 def read_rows(values: object, name: str, *, advice: str = "") -> list[list[object]]:
     """The rows of a matrix, all of one length. That length may be 0."""
-    items = read_sequence(values, name)
+    items = values if type(values) is list and values else read_sequence(values, name)
     if all_of_type(items, list):
         rows = cast("list[list[object]]", items)
     elif all_of_type(items, tuple):
@@ -130,7 +132,7 @@ def read_rows(values: object, name: str, *, advice: str = "") -> list[list[objec
         raise InputError(
             f"{name} must be a matrix, a list of rows, but {name}[0] is the {describe(items[0])}"
         )
-    if len(set(map(len, rows))) > 1:
+    if countOf(map(len, rows), len(rows[0])) < len(rows):
         index = next(index for index, row in enumerate(rows) if len(row) != len(rows[0]))
         raise InputError(
             f"{name} is ragged: {name}[{index}] has length {len(rows[index])}"

@@ -59,7 +59,7 @@ class Weights:
         """Σ weightᵢ · valueᵢ."""
         if type(values) is bytes and self.prefers_sets(1):
             return sum(map(lshift, map(self.of_set, bit_planes(values)), range(8)))
-        return sum(self.times(values))
+        return sum(values if self.scaled is None else map(mul, self.scaled, values))
 
     def marked(self, marks: bytes, mark: int = 1) -> int:
         """The weight of the rows that carry a mark."""

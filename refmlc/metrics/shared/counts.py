@@ -134,8 +134,17 @@ class ClassTable:
         return tallies.class_totals(self.true, self.predicted, self.weights, order)
 
     def positive_class(self) -> Counts:
-        (tp,), (true,), (predicted,) = self.totals([positive_label(self.classes, self.pos_label)])
+        label = positive_label(self.classes, self.pos_label)
+        tp, true, predicted = tallies.totals_of_class(
+            self.true, self.predicted, self.weights, label
+        )
         return Counts.from_totals(tp, true, predicted, self.weights.total)
+
+    def two_by_two(self) -> list[list[int]]:
+        """The confusion matrix of the negative class and the positive one, in that order."""
+        positive = positive_label(self.classes, self.pos_label)
+        negative = next((label for label in self.classes if label != positive), None)
+        return self.matrix([negative, positive])
 
     def binary(self) -> Counts:
         if len(self.classes) > 2:

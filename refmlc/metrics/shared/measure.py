@@ -26,6 +26,7 @@ from refmlc.core.rounding import (
 from refmlc.core.undefined import undefined
 
 Evidence = TypeVar("Evidence")
+Result = TypeVar("Result")
 Floats = TypeVar("Floats")
 Fractions = TypeVar("Fractions")
 
@@ -114,21 +115,40 @@ def metric(
 
     def publish(formula: Body) -> Formula[Arguments, Floats, Fractions]:
         measure = Measure.of_formula(formula, undefined_when, fault)._replace(on_columns=on_columns)
-        signature = _public_signature(frame)
-
-        @functools.wraps(formula, assigned=("__module__", "__name__", "__qualname__", "__doc__"))
-        def framed(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Exact[Floats, Fractions]:
-            try:
-                return frame(measure, *args, **kwargs)
-            except TypeError:
-                _require_fit(formula.__name__, signature, args, kwargs)
-                raise
-
-        framed.__annotations__ = {name: p.annotation for name, p in signature.parameters.items()}
-        vars(framed).update(__signature__=signature, measure=measure)
-        return rounded_once(explain_options(framed, inspect.unwrap(frame), **explain or {}))
+        framed = _framed(formula, frame, measure, explain or {})
+        vars(framed)["measure"] = measure
+        return rounded_once(framed)
 
     return publish
+
+
+def without_rounding(
+    frame: Callable[Concatenate[Body, Arguments], Result],
+) -> Callable[[Body], Callable[Arguments, Result]]:
+    """Publish a formula whose result is no number. The frame is given the formula itself."""
+    return lambda formula: _framed(formula, frame, formula, {})
+
+
+def _framed(
+    formula: Body,
+    frame: Callable[Concatenate[Evidence, Arguments], Result],
+    first: Evidence,
+    explain: Mapping[str, str],
+) -> Callable[Arguments, Result]:
+    """The frame with its first argument given, under the formula's name and help."""
+    signature = _public_signature(frame)
+
+    @functools.wraps(formula, assigned=("__module__", "__name__", "__qualname__", "__doc__"))
+    def framed(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
+        try:
+            return frame(first, *args, **kwargs)
+        except TypeError:
+            _require_fit(formula.__name__, signature, args, kwargs)
+            raise
+
+    framed.__annotations__ = {name: p.annotation for name, p in signature.parameters.items()}
+    vars(framed)["__signature__"] = signature
+    return explain_options(framed, inspect.unwrap(frame), **explain)
 
 
 @functools.cache

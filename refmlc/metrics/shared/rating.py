@@ -15,7 +15,9 @@ def averaged_rate(
     measure: Measure, table: ClassTable | CellTable, average: Average | None
 ) -> Averaged:
     """`averaged`, with a formula that is plain arithmetic applied to all labels or rows at once."""
-    if read_choice(average, "average", AVERAGES) in ("binary", "micro") or not measure.on_columns:
+    if read_choice(average, "average", AVERAGES) == "binary":
+        return measure.of(table.binary())
+    if average == "micro" or not measure.on_columns:
         return averaged(measure, table, average)
     counts, weights = table.of_rows() if average == "samples" else (table.of_labels(), None)
     if average == "weighted":

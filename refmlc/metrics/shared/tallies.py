@@ -1,14 +1,16 @@
 """The quickest ways to count true labels against predicted ones. All give the same numbers."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import compress
-from operator import add, and_, getitem
-from typing import NamedTuple
+from operator import add, and_, countOf, getitem
+from typing import NamedTuple, cast
 
 from refmlc.core.inputs import Indicators, Label, Labels, Weights
 from refmlc.core.inputs.arrays import TwoBytes
 from refmlc.core.inputs.bitsets import marked_rows
+from refmlc.core.inputs.labels import ManyClasses
+from refmlc.core.inputs.sequences import all_of_type
 
 MOST_CELLS_BY_REMAINDER = 4_000
 
@@ -37,7 +39,7 @@ def class_totals(
             C = _by_codes(true, predicted, weights, order)
             sums = [[*map(sum, lines)][:-1] for lines in (C, zip(*C))]
             return Totals(list(map(getitem, C, range(len(order)))), *sums)
-    hits: defaultdict[Label, int] = defaultdict(int)
+    hits = _zeros(true, predicted, order)
     misses, false_alarms = hits.copy(), hits.copy()
     for y, guess, weight in zip(true.each(), predicted.each(), weights.each()):
         if y == guess:
@@ -51,6 +53,29 @@ def class_totals(
         [*map(add, right, map(misses.__getitem__, order))],
         [*map(add, right, map(false_alarms.__getitem__, order))],
     )
+
+
+def _zeros(true: Labels, predicted: Labels, order: Sequence[Label]) -> dict[Label, int]:
+    """A count of 0 for every label. Where all labels can index a list, that is quicker."""
+    if type(true) is ManyClasses is type(predicted):
+        numbers = {*true.classes, *predicted.classes}
+        if numbers.issuperset(order) and all_of_type(order, int):
+            return cast("dict[Label, int]", [0] * 2**16)
+    return defaultdict(int)
+
+
+def totals_of_class(
+    true: Labels, predicted: Labels, weights: Weights, label: Label
+) -> Iterable[int]:
+    """`class_totals` of one class."""
+    if not (true.codes or predicted.codes or weights.prefers_sets(3)) and weights.scaled is None:
+        ours, theirs = true.values, predicted.values
+        return countOf(zip(ours, theirs), (label, label)), ours.count(label), theirs.count(label)
+    if weights.prefers_sets(3):
+        rows, other = marked_rows(true.marks(label)), marked_rows(predicted.marks(label))
+        return map(weights.of_set, (rows & other, rows, other))
+    marks = true.marks(label), predicted.marks(label)
+    return map(weights.marked, (both(*marks), *marks))
 
 
 def confusion_counts(
@@ -71,19 +96,22 @@ def confusion_counts(
 
 def confusion_cells(
     true: Labels, predicted: Labels, weights: Weights, order: Sequence[Label]
-) -> dict[tuple[int, int], int]:
+) -> Mapping[tuple[int, int], int]:
     """The cells of `confusion_counts` that are not 0, with no more work for very many classes."""
     if true.codes and predicted.codes and len(order) ** 2 < len(true):
         rows = enumerate(confusion_counts(true, predicted, weights, order))
         return {(j, k): weight for j, row in rows for k, weight in compress(enumerate(row), row)}
-    place = dict(zip(order, range(len(order)))).get
-    cells = weights.tally(zip(map(place, true.each()), map(place, predicted.each())))
-    return {(j, k): weight for (j, k), weight in cells.items() if j is not None and k is not None}
+    place = _places(true.classes + predicted.classes, order)
+    at = place.__getitem__
+    cells = weights.tally(zip(map(at, true.each()), map(at, predicted.each())))
+    if len(place) == len(order):
+        return cells
+    return {cell: weight for cell, weight in cells.items() if len(order) not in cell}
 
 
-def _places(labels: Labels, order: Sequence[Label]) -> dict[Label, int]:
+def _places(classes: list[Label], order: Sequence[Label]) -> dict[Label, int]:
     """Each class's place in `order`. Those that it lacks share one more place."""
-    places = dict.fromkeys(labels.classes, len(order))
+    places = dict.fromkeys(classes, len(order))
     places.update(zip(order, range(len(order))))
     return places
 
@@ -93,9 +121,9 @@ def _by_labels(
 ) -> list[list[int]]:
     """The confusion matrix, with a last row and column for the classes outside `order`."""
     C = [[0] * (len(order) + 1) for _ in range(len(order) + 1)]
-    row, column = _places(true, order), _places(predicted, order)
+    place = _places(true.classes + predicted.classes, order)
     for y, guess, weight in zip(true.each(), predicted.each(), weights.each()):
-        C[row[y]][column[guess]] += weight
+        C[place[y]][place[guess]] += weight
     return C
 
 
@@ -104,7 +132,7 @@ def _by_codes(
 ) -> list[list[int]]:
     """As `_by_labels`. A row's two places, side by side, are one 16-bit number."""
     rows, columns = (
-        side.recoded(map(_places(side, order).__getitem__, side.classes))
+        side.recoded(map(_places(side.classes, order).__getitem__, side.classes))
         for side in (true, predicted)
     )
     size = len(order) + 1

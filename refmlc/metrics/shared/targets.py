@@ -64,7 +64,7 @@ def read_labelled_rows(
 ) -> tuple[Labels, Labels, Weights]:
     require_aligned(y_true=y_true, y_pred=y_pred, sample_weight=sample_weight)
     true, predicted = read_label_pair(y_true, y_pred, labels=labels)
-    return true, predicted, read_weights(sample_weight, len(true))
+    return true, predicted, read_weights(sample_weight, true.height)
 
 
 def read_label_sets(
