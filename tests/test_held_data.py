@@ -229,10 +229,16 @@ LABELLED = [use for use in WITH_TRUTH if not any(kind.is_index for kind in use.r
 ECHOING = {"flip_labels", "classification_report"}
 
 
-@each([use for use in LABELLED if use.task != "multiclass" and use.reference.name not in ECHOING])
+def has_two_labels(use):
+    return (
+        use.task != "multiclass" and use.reference.function is not refmlc.ndcg
+    )  # It takes grades.
+
+
+@each([use for use in LABELLED if has_two_labels(use) and use.reference.name not in ECHOING])
 def test_minus_one_for_zero(use):
     def signed(label):
-        return label or -1
+        return 2 * label - 1
 
     expected = use.result(example(use))
     if use.is_fit:

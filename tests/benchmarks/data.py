@@ -19,6 +19,22 @@ def multiclass(random, rows, classes=CLASSES):
     return truth, np.where(random.random(rows) < 0.7, truth, random.integers(classes, size=rows))
 
 
+def hundred_classes(random, rows):
+    return multiclass(random, rows, 100)
+
+
+def thousand_classes(random, rows):
+    return multiclass(random, rows, 1_000)
+
+
+def float_classes(random, rows):
+    return tuple(column.astype(float) for column in multiclass(random, rows, 10))
+
+
+def signs(random, rows):
+    return tuple(2 * column - 1 for column in binary(random, rows))
+
+
 def named_classes(random, rows):
     return tuple(np.char.add("class ", column.astype(str)) for column in multiclass(random, rows))
 

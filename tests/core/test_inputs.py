@@ -63,8 +63,8 @@ REFUSALS = [
     (accuracy({"a": 0, "b": 1}), "y_true is a dict, which has no positions"),
     (accuracy("01"), "y_true must be a sequence, not the str '01'"),
     (accuracy(b"01"), "y_true must be a sequence, not the bytes b'01'"),
-    (accuracy(range(10**12)), "y_true yields over 10,000,000 values"),
-    (call(refmlc.argmax, range(10**30)), "scores yields over 10,000,000 values"),
+    (accuracy(range(10**12)), "y_true is too large: it is past the limit of 10,000,000"),
+    (call(refmlc.argmax, range(10**30)), "scores is too large: it is past the limit"),
     (accuracy([Decimal("1e999999")], [1]), "y_true[0] has an exponent beyond ±10,000"),
     (accuracy([Decimal("1e-999999")], [1]), "y_true[0] has an exponent beyond ±10,000"),
     (
