@@ -40,6 +40,8 @@ def table(wanted):
         "log_loss, explained": (0, *SCORES, f"log_loss={metrics.log_loss(truth, scores):.4f}"),
         "auroc, explained": (0, *SCORES, f"auroc={auroc:.4f}"),
         "auroc, not explained": (1, *SCORES, "auroc=0.0123"),
+        "average_precision, not explained": (1, *SCORES, "average_precision=0.0123"),
+        "log_loss, not explained": (1, *SCORES, "log_loss=0.0123"),
         "every metric of scores": (0, *SCORES),
     }
     with tempfile.TemporaryDirectory() as folder:

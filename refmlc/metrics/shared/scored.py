@@ -211,6 +211,13 @@ def read_single_label_scores(
     domain: Domain = SCORE,
 ) -> BinaryScores | ClassScores:
     """One score a row or a score for each class, whichever `y_score` holds."""
+    if type(y_score) is ReusedScores and y_score.goes_with(y_true, sample_weight):
+        return y_score.recall(
+            (repr((labels, pos_label)), domain, "single label"),
+            lambda: read_single_label_scores(
+                y_true, [*y_score], labels, pos_label, sample_weight, domain
+            ),
+        )
     scores = read_data(y_score, _name(domain))
     if holds_rows(scores):
         return read_class_scores(y_true, scores, labels, sample_weight, domain)

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from functools import partial
+from functools import cache
 
 from refmlc.core.number import sqrt
 from refmlc.oracle.conventions.variations import (
@@ -16,35 +16,51 @@ from refmlc.oracle.conventions.variations import (
     when,
 )
 from refmlc.oracle.reference import Setting
-from refmlc.oracle.reference.convention import Call, Convention, Family, Layer, Model, Unrounded
+from refmlc.oracle.reference.convention import (
+    Call,
+    Convention,
+    Family,
+    Layer,
+    Model,
+    Unrounded,
+    Variation,
+)
 from refmlc.oracle.reference.expectation import finely_rounded
-from refmlc.oracle.reference.values import numbers, rows
+from refmlc.oracle.reference.values import laid_out_like, leaves, numbers, rows
 
 
 def _has_even_bins(setting: Setting) -> bool:
     return setting.option("strategy") != "quantile"
 
 
-def _closed_on_the_left(setting: Setting, model: Model, call: Call) -> Unrounded:
+def _closed_on_the_left(setting: Setting) -> Variation:
     """The reference, with each probability that is on an edge moved to the next float."""
     count = int(exact(setting.option("n_bins")))
 
+    @cache
+    def edges() -> set[float]:
+        inner = [k / count for k in range(1, count)]
+        return {*inner, *setting.held(inner)}
+
     def raised(probability: float) -> float:
         edge = round(probability * count) / count
-        if probability and probability in (edge, *setting.held([edge])):
+        if probability and probability in edges() and probability in (edge, *setting.held([edge])):
             return math.nextafter(max(probability, edge), 1)
         return probability
 
-    given = call.inputs["y_prob"]
-    if is_table(given):
-        return model(call.given(y_prob=[list(map(raised, row)) for row in rows(given)]))
-    return model(call.given(y_prob=list(map(raised, numbers(given)))))
+    def vary(model: Model, call: Call) -> Unrounded:
+        given = numbers(call.inputs["y_prob"])
+        if edges().isdisjoint(cells := leaves(given)):
+            return model(call)
+        return model(call.given(y_prob=laid_out_like(given, list(map(raised, cells)))))
+
+    return vary
 
 
 def _edges(setting: Setting) -> Iterator[Convention]:
     if _has_even_bins(setting):
         summary = "a probability on an edge falls in the bin above it"
-        yield Convention("left-closed-bins", summary, partial(_closed_on_the_left, setting))
+        yield Convention("left-closed-bins", summary, _closed_on_the_left(setting))
 
 
 BIN_EDGES = Family(Layer.FORMULA, _edges)

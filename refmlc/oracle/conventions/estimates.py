@@ -1,6 +1,7 @@
 """Rival definitions of the geometric mean, of points on a curve, and of intervals and tests."""
 
 import math
+from bisect import bisect_left
 from collections.abc import Callable
 from contextlib import suppress
 from fractions import Fraction
@@ -8,10 +9,13 @@ from functools import partial
 
 import refmlc
 from refmlc.core.errors import InputError, UndefinedError
+from refmlc.core.inputs import PlainNumber
 from refmlc.core.number import Real, sqrt
 from refmlc.core.number.special import normal_quantile
 from refmlc.metrics.shared.columns import Column
 from refmlc.metrics.shared.extremes import argmin
+from refmlc.metrics.shared.ordered import Ordered, at_thresholds
+from refmlc.metrics.shared.sweep import Sweep
 from refmlc.metrics.shared.sweeping import area
 from refmlc.oracle.conventions.variations import (
     Exact,
@@ -63,10 +67,24 @@ STRAY_CLASSES = when(
 )
 
 
+def _around_the_crossing(positives: Ordered, negatives: Ordered) -> Sweep:
+    """A few points, with the two between which FPR passes FNR."""
+
+    def fpr_is_lower(cut: PlainNumber) -> bool:
+        [tp], [fp] = positives.reaching([cut]), negatives.reaching([cut])
+        return fp * positives.total < (positives.total - tp) * negatives.total
+
+    cuts: set[PlainNumber] = set()
+    for scores in (positives.scores, negatives.scores):
+        at = bisect_left(scores, True, key=fpr_is_lower)
+        cuts.update(scores[max(at - 1, 0) : at + 1])
+    return at_thresholds(positives, negatives, sorted(cuts, reverse=True))
+
+
 def _mean_error_where_nearest(choose: Callable[[set[int]], int]) -> Callable[..., object]:
     """`choose` takes one of the points that are equally near."""
 
-    @area(undefined_when="y_true lacks positives or negatives")
+    @area(undefined_when="y_true lacks positives or negatives", points=_around_the_crossing)
     def mean_error(fp: Column, fn: Column, positives: Real, negatives: Real) -> Real:
         fpr, fnr = fp / negatives, fn / positives
         gap = abs(fp * positives - fn * negatives)

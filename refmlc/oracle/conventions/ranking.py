@@ -13,6 +13,7 @@ from refmlc.oracle.conventions.ties import (
     label_sets,
     true_labels_ahead,
     true_labels_first,
+    where_tied,
 )
 from refmlc.oracle.conventions.variations import (
     Exact,
@@ -142,7 +143,7 @@ _OPTIMISTIC = "optimistic-ties", "a tie counts for the model, not against it"
 
 
 def _ties(half_credit: Variation | None = None, *also_optimistic: Variation) -> Family:
-    shared = [half_credit] if half_credit else []
+    shared = [where_tied(half_credit)] if half_credit else []
     return always(
         Layer.TIES,
         Convention(*_OPTIMISTIC, true_labels_ahead),

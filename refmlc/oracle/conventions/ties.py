@@ -54,6 +54,17 @@ def blocks_by_row(call: Call) -> Iterator[tuple[Block, ...]]:
         yield tuple(blocks)
 
 
+def where_tied(vary: Variation) -> Variation:
+    """A way to treat ties, which leaves scores that have none to the reference."""
+
+    def varied(model: Model, call: Call) -> Unrounded:
+        table = rows(call.inputs["y_score"])
+        has_ties = min(map(len, map(set, table))) < len(table[0])
+        return vary(model, call) if has_ties else model(call)
+
+    return varied
+
+
 def settled_by(priority: Priority) -> Variation:
     """The reference, on scores whose ties are settled. Columns of one priority stay level."""
 
@@ -65,7 +76,7 @@ def settled_by(priority: Priority) -> Variation:
             table.append([place[key] for key in keys])
         return model(call.given(y_score=table))
 
-    return vary
+    return where_tied(vary)
 
 
 true_labels_ahead = settled_by(lambda on, _: on)

@@ -193,7 +193,7 @@ def _decimal(column: Cells, text: str, mark: str) -> str:
     return digits
 
 
-def as_scores(columns: Sequence[Decimals]) -> Sequence[Sequence[float | Fraction]]:
+def as_floats(columns: Sequence[Decimals]) -> Sequence[Sequence[float | Fraction]]:
     """Floats, but fractions for different numbers that one float would make equal."""
     floats = [column.floats for column in columns]
     if all(column.are_short for column in columns):

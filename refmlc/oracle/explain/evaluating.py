@@ -4,8 +4,9 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Mapping
 from contextlib import suppress
+from dataclasses import replace
 from fractions import Fraction
-from functools import partial
+from functools import lru_cache, partial
 
 from refmlc.core.errors import InputError, UndefinedError
 from refmlc.metrics.shared.reused import ReusedScores
@@ -13,7 +14,6 @@ from refmlc.oracle.conventions.variations import (
     Exact,
     exact,
     is_table,
-    on_each_number,
     total_weight,
     weighted_mean,
 )
@@ -121,12 +121,9 @@ class Evaluator:
     def fraction(self, definition: Definition, value: float) -> Fraction | None:
         """The value as a fraction, if it is rational and no step of the definition rounded it."""
         basis = definition.basis
-        data, batches = basis.data, self._batches_of(basis)
-        if basis.takes_scores:
-            if data.rows * data.width > MOST_EXACT_CELLS:
-                return None
-            if data.are_decimals:
-                batches = [Batch(_as_decimals(basis, batch), batch.size) for batch in batches]
+        if basis.takes_scores and basis.data.rows * basis.data.width > MOST_EXACT_CELLS:
+            return None
+        batches = self._batches_of(_as_typed(basis) if basis.data.are_decimals else basis)
         with suppress(ValueError):  # It is irrational.
             found = _combined(basis, batches, _outcomes(definition, batches, exactly=True))
             if isinstance(found, Fraction) and math.isclose(found, value, rel_tol=1e-12):
@@ -188,7 +185,10 @@ def _core(definition: Definition) -> Hashable:
 def _cut_up(basis: Basis) -> Iterator[Batch]:
     data, columns = basis.data, basis.columns
     # A weighted loss may be divided by the number of its rows, so those stay apart.
-    is_repetitive = data.scores_are_labels and not data.weights
+    counts_rows = data.weights and any(
+        one.layer is Layer.LAYOUT for one in basis.reference.conventions
+    )
+    is_repetitive = data.scores_are_labels and not counts_rows
     if data.batching:
         for start in range(0, data.rows, size := data.batching.size):
             cut = {name: column.items[start : start + size] for name, column in columns.items()}
@@ -229,18 +229,15 @@ def _distinct_rows(columns: Mapping[str, Column]) -> dict[str, list[float]]:
     return distinct | {"sample_weight": numbers([*totals.values()])}
 
 
-def _as_decimals(basis: Basis, batch: Batch) -> dict[str, list[float]]:
-    """The arguments, with each score as the decimal that was typed."""
+def _as_typed(basis: Basis) -> Basis:
+    """With each score and weight as the decimal that was typed, in place of the nearest float."""
 
-    def typed(score: Exact) -> Exact:
-        return (
-            Fraction(repr(float(score)))
-            if math.isfinite(score) and score == float(score)
-            else score
-        )
+    @lru_cache(maxsize=None, typed=True)
+    def typed(number: float) -> Exact:
+        is_float = isinstance(number, float) and math.isfinite(number)
+        return Fraction(repr(number)) if is_float else number
 
-    change = partial(on_each_number, typed)
-    return {
-        name: numbers(change(own)) if basis.columns[name] is basis.data.scores else own
-        for name, own in batch.arguments.items()
-    }
+    data = basis.data
+    scores = data.scores.by_cell("typed(x)", typed) if data.scores and basis.takes_scores else None
+    weights = data.weights.by_item("typed(x)", typed) if data.weights else None
+    return replace(basis, data=replace(data, scores=scores, weights=weights))

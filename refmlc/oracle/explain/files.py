@@ -1,5 +1,6 @@
 """A file of predictions, as data."""
 
+import math
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -65,7 +66,7 @@ def read_file(text: str, layout: Layout) -> File:
     else:
         y_true, y_pred, options = _classes(truth[0], predicted, scores, layout)
     mark = layout.decimal or cells.decimal_mark([*scores, *weights], separator == ",")
-    y_score = _rows(cells.as_scores([cells.read_decimals(column, mark) for column in scores]))
+    y_score = _rows(cells.as_floats([cells.read_decimals(column, mark) for column in scores]))
     names = [column.name for column in scores]
     by_group = _rows([cells.Vocabulary([column], {"NA"}).read(column) for column in groups])
     sample_weight = _weights(weights[0], mark) if weights else None
@@ -194,11 +195,9 @@ def _require_a_column_for_each_class(vocabulary: cells.Vocabulary, scores: list[
         raise vocabulary.sources[text].fault(text, cause)
 
 
-def _weights(column: Cells, mark: str) -> list[float | Fraction]:
-    decimals = cells.read_decimals(column, mark).texts
-    weights = {decimal: cells.as_typed(decimal) for decimal in dict.fromkeys(decimals)}
-    for decimal, weight in weights.items():
-        if isinstance(weight, float) or weight < 0:
-            text = column.texts[decimals.index(decimal)]
+def _weights(column: Cells, mark: str) -> Sequence[float | Fraction]:
+    [weights] = cells.as_floats([cells.read_decimals(column, mark)])
+    for text, weight in zip(column.texts, weights):
+        if not 0 <= weight < math.inf:
             raise column.fault(text, f"{show(text)} is no weight, which is finite and at least 0")
-    return list(map(weights.__getitem__, decimals))
+    return weights

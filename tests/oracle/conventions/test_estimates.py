@@ -1,6 +1,7 @@
 """The conventions of operating points, intervals and tests, on inputs worked out by hand."""
 
 import math
+import random
 from statistics import NormalDist
 
 import pytest
@@ -32,6 +33,18 @@ def test_the_equal_error_rate_at_the_nearest_point():
     # They are equally near at 0 and 1/2, and at 1 and 1/2. The first of those counts.
     assert under("nearest-point", refmlc.equal_error_rate, [[1, 0, 1], [3, 2, 1]]) == 1 / 4
     assert math.isnan(under("nearest-point", refmlc.equal_error_rate, [[1, 1], [1, 2]]))
+
+
+def test_the_nearest_point_is_the_nearest_of_the_whole_curve():
+    draw = random.Random(0)
+    for _ in range(60):
+        truth = [0, 1, *(draw.randrange(2) for _ in range(6))]
+        scores = [draw.choice([-math.inf, 1, 2, 3, 4, 5]) for _ in truth]
+        weights = [1, 2, *(draw.randrange(4) for _ in range(6))]
+        fpr, fnr, _ = refmlc.det_curve.exact(truth, scores, sample_weight=weights)
+        x, y = min(zip(fpr, fnr), key=lambda point: abs(point[0] - point[1]))
+        found = under("nearest-point", refmlc.equal_error_rate, [truth, scores], weights)
+        assert found == float((x + y) / 2)
 
 
 @pytest.mark.parametrize(("threshold", "allowed"), [(2.5, 2.5), (4, 3), (1, 3)])
