@@ -6,8 +6,8 @@ from fractions import Fraction
 
 import pytest
 
-from refmlc.core.number import first_pass
-from refmlc.core.number.first_pass import ARGUMENT_WIDTH, WIDTH
+from refmlc.core.number import enclosures, first_pass
+from refmlc.core.number.first_pass import ARGUMENT_WIDTH, FIRST_BITS, WIDTH
 
 WIDE = decimal.Context(prec=60, Emin=decimal.MIN_EMIN, Emax=decimal.MAX_EMAX)
 
@@ -61,3 +61,44 @@ def test_a_sum_of_logs_holds_the_truth():
             truth += Fraction(n, d) * Fraction(WIDE.ln(WIDE.divide(a, b)))
         middle, error, _ = first_pass.sum_of_logs(terms)
         assert abs(truth * 2**WIDTH - middle) <= error
+
+
+def enclosure(draw):
+    """A count, a float, another ratio or a ball, or a ratio with a tiny ball."""
+    numerator = draw.choice([-1, 1]) * draw.getrandbits(draw.choice([1, 3, 60]))
+    denominator = draw.choice([1 << numerator.bit_length(), abs(numerator) // 3 + 1])
+    middle, radius = draw.randrange(-(2**88), 2**88), draw.choice([1, 2**20, 2**60])
+    return draw.choice(
+        [
+            (numerator, denominator, None),
+            (0, 1, (middle, radius, -draw.randrange(80, 105))),
+            (numerator or 1, denominator, (middle, radius, -draw.randrange(110, 150))),
+        ]
+    )
+
+
+def ends(x):
+    middle, radius, exponent = x[2] or (0, 0, 0)
+    return [Fraction(*x[:2]) + (middle + r) * Fraction(2) ** exponent for r in (-radius, radius)]
+
+
+def test_the_first_enclosures_of_exp_and_log_hold_the_truth():
+    draw = random.Random(2)
+    for x in [enclosure(draw) for _ in range(400)]:
+        values = [WIDE.divide(*end.as_integer_ratio()) for end in ends(x)]
+        functions = {enclosures.exp: WIDE.exp} | (
+            {enclosures.log: WIDE.ln} if values[0] > 0 else {}
+        )
+        for ours, theirs in functions.items():
+            low, high = ends(ours(FIRST_BITS, x))
+            assert all(low <= Fraction(theirs(value)) <= high for value in values)
+
+
+def test_the_first_enclosure_of_a_dot_product_holds_the_truth():
+    draw = random.Random(3)
+    for length in [1, 2, 5] * 100:
+        factors = [enclosure(draw) for _ in range(2 * length)]
+        pairs = zip(factors, factors[length:])
+        products = [[a * b for a in ends(x) for b in ends(y)] for x, y in pairs]
+        low, high = ends(enclosures.dot(FIRST_BITS, *factors))
+        assert low <= sum(map(min, products)) <= sum(map(max, products)) <= high

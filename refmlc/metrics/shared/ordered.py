@@ -88,7 +88,9 @@ def corners(
     `each_rise` adds the points within the runs of positives. `flats` are those that end a run of
     negatives.
     """
-    ours, theirs = [*positives.scores[::-1], _LOWEST], [*negatives.scores[::-1], _LOWEST]
+    ours, theirs = [_LOWEST, *positives.scores], [_LOWEST, *negatives.scores]
+    ours.reverse()
+    theirs.reverse()
     thresholds, tp, fp = [], [], []
     p = n = 0  # How many of each class the threshold has passed.
     next_positive, next_negative = ours[0], theirs[0]

@@ -3,7 +3,7 @@
 import math
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
-from itertools import accumulate, compress, count, repeat
+from itertools import accumulate, compress, count, pairwise, repeat, starmap
 from operator import eq, mul, ne, sub
 from typing import NamedTuple
 
@@ -57,8 +57,8 @@ def sweep(truth: Sequence[int], scores: Sequence[PlainNumber], weights: Weights)
     else:
         sizes = in_order(weights.scaled)
         tp, passed = [*accumulate(map(mul, sizes, hits))], accumulate(sizes)
-    if any(map(eq, ranked, ranked[1:])):
-        ends_block = [*map(ne, ranked, ranked[1:]), True]
+    if any(starmap(eq, pairwise(ranked))):
+        ends_block = [*starmap(ne, pairwise(ranked)), True]
         ranked, tp = [*compress(ranked, ends_block)], [*compress(tp, ends_block)]
         passed = compress(passed, ends_block)
     positives = tp[-1] if tp else 0
