@@ -110,13 +110,13 @@ class Penalty(NamedTuple):
         if self.centred:
             mean = Vector([total / self.centred for total in vector_sum(W).cells])
             W = [w - mean for w in W]
-        pulls = [
+        penalties = [
             Vector(map(mul, self.diagonal, w.cells) if any(w.cells) else [*w.cells]) for w in W
         ]
         for row, column, value in self.couplings:
-            for pull, w in zip(pulls, W):
-                pull.cells[row] += value * w.cells[column]
-        return pulls
+            for penalty_slope, w in zip(penalties, W):
+                penalty_slope.cells[row] += value * w.cells[column]
+        return penalties
 
     def hessian(self, k: int, j: int) -> Iterator[tuple[int, int, float]]:
         """The entries of λ·I if k = j, and of 0 if not: the second derivative by wₖ and wⱼ."""

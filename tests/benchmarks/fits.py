@@ -1,4 +1,4 @@
-"""The solver beside scikit-learn's, on the data sets that have a target."""
+"""The solver beside scikit-learn's, on small, unscaled, dense and sparse data."""
 
 from functools import partial
 
@@ -41,32 +41,31 @@ def documents(random, _):
     return sparse.csr_array(X.astype(float)), np.eye(45, dtype=int)[topics]
 
 
+def one_for_each_label(build):
+    return lambda: OneVsRestClassifier(build())
+
+
+iris, cancer = (
+    shuffled(partial(load, return_X_y=True)) for load in (load_iris, load_breast_cancer)
+)
+
 WORK = [
-    ("fit_logistic", "30 × 3", "newton-cholesky", data.features, newton, 1.5),
-    ("fit_softmax", "iris", "lbfgs", shuffled(partial(load_iris, return_X_y=True)), lbfgs, 2),
-    (
-        "fit_logistic",
-        "unscaled breast cancer",
-        "lbfgs",
-        shuffled(partial(load_breast_cancer, return_X_y=True)),
-        lbfgs,
-        5,
-    ),
+    ("fit_logistic", "30 × 3", "newton-cholesky", data.features, newton),
+    ("fit_softmax", "iris", "lbfgs", iris, lbfgs),
+    ("fit_logistic", "unscaled breast cancer", "lbfgs", cancer, lbfgs),
     (
         "fit_binary_relevance",
         "yeast",
         "newton-cholesky",
         shuffled(yeast),
-        lambda: OneVsRestClassifier(newton()),
-        1 / 25,
+        one_for_each_label(newton),
     ),
     (
         "fit_binary_relevance",
         "333 × 1,449 sparse, 45 labels",
         "lbfgs",
         documents,
-        lambda: OneVsRestClassifier(lbfgs()),
-        1 / 5,
+        one_for_each_label(lbfgs),
     ),
 ]
 
@@ -106,7 +105,7 @@ def table(chosen):
             "Peer": "SciPy's SLSQP",
             "Ratio": ratio(peer, ours),
         }
-    for name, title, solver, generate, build, target in WORK:
+    for name, title, solver, generate, build in WORK:
         if chosen(name):
             calls = [getattr(refmlc, name), lambda X, y, build=build: build().fit(X, y)]
             ours, peer = race(calls, fresh(generate, 30))
@@ -114,5 +113,5 @@ def table(chosen):
                 "Fit": f"`{name}`, {title}",
                 "Time": duration(ours),
                 "Peer": solver,
-                "Ratio": ratio(peer, ours, target),
+                "Ratio": ratio(peer, ours),
             }

@@ -6,7 +6,6 @@ runs the seeds of a range, and prints a table of outcomes and every fit that was
 With --write it also puts the totals in the docs.
 """
 
-import argparse
 import random
 import sys
 import time
@@ -15,7 +14,7 @@ from collections import Counter, defaultdict
 from refmlc import ConvergenceError, SeparationError, fit_logistic, fit_softmax
 from tests.linear.peer import error_of
 from tests.linear.problems import separates
-from tests.publishing import publish
+from tests.linear.sweeps import read_seeds, report
 
 
 def gaussian(draw, classes=None, width=None):
@@ -155,22 +154,8 @@ def sweep(seeds):
             yield seed, wide
 
 
-def sentence(first, last, outcomes, error):
-    wrong, refused = outcomes["missed"], outcomes["refused"]
-    return (
-        f"Of the {outcomes.total():,} difficult fits that `python -m tests.linear.hard_fits {first}"
-        f" {last}` generates, {outcomes['within 1e-9']:,} met the tolerance,"
-        f" {outcomes['separable']:,} were correctly reported as separable, {refused:,} raised"
-        f" `ConvergenceError` and {wrong:,} were wrong; the largest error was {error:.2g}."
-    ).replace("and 1 were", "and 1 was")
-
-
 def main():
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("first", type=int, help="the first seed")
-    parser.add_argument("last", type=int, help="the seed to stop before")
-    parser.add_argument("--write", action="store_true", help="put the result in the docs")
-    given = parser.parse_args()
+    given = read_seeds(__doc__)
     outcomes, errors, times = defaultdict(Counter), Counter(), Counter()
     for seed, generate in sweep(range(given.first, given.last)):
         outcome, error, seconds = trial(seed, generate)
@@ -181,10 +166,7 @@ def main():
             print(f"seed {seed}, {kind}: {outcome}, {error:.2g}, {seconds:.1f} s", flush=True)
     for kind, counts in outcomes.items():
         print(f"{kind}: {dict(counts)}; at most {errors[kind]:.2g} off, and {times[kind]:.2f} s")
-    total = sum(outcomes.values(), Counter())
-    print(result := sentence(given.first, given.last, total, max(errors.values())))
-    if given.write:
-        publish("hard-fits", result)
+    report("hard-fits", given, sum(outcomes.values(), Counter()), max(errors.values()))
 
 
 if __name__ == "__main__":

@@ -10,7 +10,7 @@ from refmlc import fit_logistic, fit_softmax
 from refmlc.linear.coefficients import Scores
 from refmlc.linear.features import read_features
 from refmlc.linear.matrices import SparseMatrix
-from refmlc.linear.solver import gram, hessian, optimum, row_space
+from refmlc.linear.solver import gram, hessian, optimum, row_space, sampling
 from refmlc.linear.solver.arithmetic import FLOATS, with_digits
 from tests.linear.problems import coefficients, generated
 
@@ -92,13 +92,21 @@ def test_a_sparse_design_holds_the_scaled_cells_in_each_kind_of_number():
 
 
 def test_a_sample_keeps_the_heavy_rows_and_pools_the_light_ones():
-    assert hessian._sampled([0.5, 3, 0.25, 0.5, 0.25, 1], rate=1) == ([1, 3, 5], [3, 1.25, 1])
+    assert sampling.sampled([0.5, 3, 0.25, 0.5, 0.25, 1], pool=1) == ([1, 3, 5], [3, 1.25, 1])
 
 
 def test_many_classes_on_sampled_rows_reach_the_same_optimum(monkeypatch):
     X, y = generated(60, 23, 10)
+    used = []
+
+    def watched(*arguments):
+        used.append(sampling.class_samples(*arguments))
+        return used[-1]
+
+    monkeypatch.setattr(hessian, "class_samples", watched)
     sampled = coefficients(fit_softmax(X, y, l2=30))
-    monkeypatch.setattr(hessian.Hessian, "_leverage", 0)
+    assert any(used)
+    monkeypatch.setattr(hessian, "class_samples", lambda *_: {})
     monkeypatch.setattr(optimum, "MANY_CLASSES", 11)
     assert sampled == approx(coefficients(fit_softmax(X, y, l2=30)), abs=2e-9)
 

@@ -6,12 +6,12 @@ where each group's loss is at most t". It starts from zero, and shares no code w
 
 import decimal
 import random
-import sys
 from collections import Counter
 from decimal import Decimal
 from operator import mul
 
 from refmlc import ConvergenceError, SeparationError, fit_worst_group
+from tests.linear.sweeps import read_seeds, report
 
 
 def solved(system):
@@ -122,16 +122,23 @@ def error(model, data, options):
     return max(abs(ours - theirs) / max(1, abs(theirs)) for ours, theirs in pairs)
 
 
-if __name__ == "__main__":
+def main():
+    given = read_seeds(__doc__)
     outcomes, largest = Counter(), 0
-    for seed in range(*map(int, sys.argv[1:])):
+    for seed in range(given.first, given.last):
         data, options = drawn(seed)
         try:
             found = error(fit_worst_group(*data, **options), data, options)
-        except (ConvergenceError, SeparationError, AssertionError) as failure:
-            print(seed, failure)
-            outcomes[type(failure).__name__] += 1
+        except (ConvergenceError, SeparationError) as failure:
+            print(f"seed {seed}: {failure}")
+            outcomes["refused"] += 1
         else:
             largest = max(largest, found)
-            outcomes["within 1e-9" if found <= 1e-9 else f"seed {seed} missed"] += 1
-    print(dict(outcomes), f"largest error {largest:.2g}")
+            outcomes["within 1e-9" if found <= 1e-9 else "missed"] += 1
+            if found > 1e-9:
+                print(f"seed {seed}: missed by {found:.2g}")
+    report("worst-group-fits", given, outcomes, largest)
+
+
+if __name__ == "__main__":
+    main()

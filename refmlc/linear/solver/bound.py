@@ -47,6 +47,8 @@ class Bound:
             )
         self.state = precise if fine is coarse else self._state(coarse, point)
         self.gradient, self.slopes = gradient, slopes
+        self.shortfall = 1.0
+        """How many times too wide the last attempt at a proof left the scores."""
 
     def _state(self, scaled: Scaled, point: Cells) -> State:
         """Each gap is rounded once, and one beyond the depth of `exp` gets the probability 0."""
@@ -72,12 +74,12 @@ class Bound:
         loss, W, l2 = [ratio(total, bottom) for total in sums], fine.by_class(state.point), fine.l2
         gradient = list(map(add, loss, fine.penalty_gradient(state.point)))
         largest = Vector(map(max, *(map(abs, w.cells) for w in W)))
-        [pulls] = Penalty(l2.diagonal, [(a, b, abs(c)) for a, b, c in l2.couplings]).gradient(
+        [penalties] = Penalty(l2.diagonal, [(a, b, abs(c)) for a, b, c in l2.couplings]).gradient(
             [largest]
         )
         rounding = (10 + 2 * fine.count + len(l2.couplings)) * fine.arithmetic.epsilon
         underflow = fine.arithmetic.underflow * (1 + max(largest.cells))
-        sizes = zip(loss, pulls.cells * len(fine.classes))
+        sizes = zip(loss, penalties.cells * len(fine.classes))
         return gradient, [rounding * (abs(a) + b) + underflow for a, b in sizes]
 
     def _least_slopes(self, point: Cells, gradient: Cells) -> Cells:
@@ -130,6 +132,7 @@ class Bound:
         slope = length + self._residual_error(reaches)
         radius = 5 * (2 * slope + sqrt(2 * excess) if excess else slope) / 4
         moves = [radius * reach for reach in reaches]
+        self.shortfall = float(max(moves)) / TARGET
         return (
             self._scores_are_near(moves)
             and self._coefficients_are_near([radius * sqrt(square) for square in squares])

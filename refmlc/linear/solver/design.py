@@ -25,7 +25,7 @@ Image = dict[int, Fraction]
 """Weights and an intercept, by their places in (w, b). Those left out are zero."""
 
 MOST_BITS = 2**32
-WILD_SPREAD = 1e4
+OUTLIER_SPREAD = 1e4
 """A column has outliers if it reaches this many times as far from its centre as is typical."""
 
 
@@ -89,7 +89,7 @@ class Design:
         self.columns, self.width = columns, width
         self.images = images or list(map(self._image, columns))
         self.has_intercept = bool(columns) and columns[0].place == width
-        self.has_outliers = any(column.spread > WILD_SPREAD for column in columns)
+        self.has_outliers = any(column.spread > OUTLIER_SPREAD for column in columns)
         self._matrices: dict[int, Matrix] = {}
 
     @classmethod

@@ -6,27 +6,24 @@ cost as much as it will. Small problems thus get plain Newton steps, and wide on
 Hessian.
 """
 
-from functools import cached_property
 from itertools import chain, islice
 from operator import sub, truediv
 
 from refmlc.core.inputs import in_rows
-from refmlc.linear.arrays import Cells, Vector, dot, summed
-from refmlc.linear.matrices import ROW_COST, Diagonal, DistanceMatrix, Matrix, roughly
+from refmlc.linear.arrays import Cells, Vector, summed
+from refmlc.linear.matrices import ROW_COST, Diagonal, Matrix, roughly
 from refmlc.linear.objective import curvature
 from refmlc.linear.solver.algebra import Operator, cholesky, conjugate_gradients, stiffened
-from refmlc.linear.solver.arithmetic import FLOATS, PrecisionLost
+from refmlc.linear.solver.arithmetic import PrecisionLost
+from refmlc.linear.solver.sampling import Sample, class_samples
 from refmlc.linear.solver.state import Scaled, State
 
 DIAGONAL, BY_CLASS, WHOLE = range(3)
 FREE_ITERATIONS = 8
 MOST_ITERATIONS = 250
 MOST_SINGULAR = 6
-STALE = 0.2
+STALE = 0.05
 """A rough inverse is as good as a fresh one until the scores have moved so far."""
-FEWEST_SAMPLED = 20
-SAMPLE_SHARE = 1
-"""The most curvature that a sampled row may stand for, as a multiple of the penalty's."""
 
 
 class Hessian:
@@ -39,12 +36,12 @@ class Hessian:
         self.blocks = range(scaled.count) if scaled.l2.centred > 2 else scaled.classes
         product = moving * (X.cost + X.T.cost + ROW_COST * rows)
         block = width * (X.T.cost / 2 + rows)
-        sampled = self._leverage / SAMPLE_SHARE / scaled.count + FEWEST_SAMPLED
-        share = min(1, sampled / rows) if self._leverage else 1
         self.costs = {  # In iterations.
             WHOLE: (moving * (moving + 1) / 2 * block + (moving * width) ** 3 / 6) / product,
-            BY_CLASS: len(self.blocks) * (share * block + width**3 / 6) / product,
+            BY_CLASS: len(self.blocks) * (block + width**3 / 6) / product,
         }
+        self.row_cost = block / rows / product
+        self.samples: dict[int, Sample] = {}
         self.level, self.credit, self.singular = DIAGONAL, 0, 0
         self.exact, self.accuracy, self.drift = True, 1e-12, 0.0
 
@@ -53,10 +50,14 @@ class Hessian:
         self.state = state
         self.drift += distance
         credit = max(self.credit, FREE_ITERATIONS)
-        paid = [level for level, cost in self.costs.items() if cost <= credit]
+        self.samples = class_samples(state, self.blocks) if self.drift > STALE else {}
+        skipped = sum(self.scaled.X.height - len(rows) for rows, _ in self.samples.values())
+        costs = self.costs | {BY_CLASS: self.costs[BY_CLASS] - skipped * self.row_cost}
+        paid = [level for level, cost in costs.items() if cost <= credit]
         level = max(paid, default=DIAGONAL)
         self.exact = level == WHOLE
-        if level > self.level or (level == self.level and (self.exact or self.drift > STALE)):
+        stale = self.drift > STALE and self.credit >= costs.get(level, 0)
+        if self.exact or level > self.level or (level == self.level and stale):
             self.level, self.inverse, self.drift = level, self._inverse(level), 0.0
             self.credit = 0 if paid else self.credit
 
@@ -105,30 +106,13 @@ class Hessian:
         return cholesky(stiffened(triangle, share, arithmetic.underflow), arithmetic.epsilon)
 
     def _block(self, k: int) -> list[Cells]:
-        """Roughly the Hessian of one class. Of many classes, each is likely in only a few rows."""
-        scaled, X = self.scaled, self.scaled.X
-        if self._leverage:
-            curvatures = curvature(scaled.s, self.state.P, k, k).cells
-            rate = self._leverage / SAMPLE_SHARE + FEWEST_SAMPLED / (
-                sum(curvatures) + FLOATS.underflow
-            )
-            rows, weights = _sampled(curvatures, rate)
-            if 0 < len(rows) < X.height / 2:
-                part = roughly(Matrix([X.rows[row] for row in rows]))
-                return (
-                    part.T @ Diagonal(Vector(weights)) @ part + scaled.l2.hessian(k, k)
-                ).triangle
-        return list(self.state.hessian([k], X, scaled.l2))
-
-    @cached_property
-    def _leverage(self) -> float:
-        """The mean over the rows of Σ xₐ²/l2ₐ, or 0 where rows are not to be sampled."""
-        scaled, first = self.scaled, self.scaled.design.has_intercept
-        penalties = scaled.l2.diagonal[first:]
-        if scaled.count == 2 or not isinstance(scaled.X, DistanceMatrix) or not all(penalties):
-            return 0
-        squares = scaled.design.matrix(scaled.arithmetic).T.squares.times(scaled.s.cells)
-        return dot(squares[first:], (1 / penalty for penalty in penalties))
+        """The Hessian of one class, from a sample of the rows if there is one."""
+        scaled = self.scaled
+        if k not in self.samples:
+            return list(self.state.hessian([k], scaled.X, scaled.l2))
+        rows, curvatures = self.samples[k]
+        X = roughly(Matrix([scaled.X.rows[row] for row in rows]))
+        return (X.T @ Diagonal(Vector(curvatures)) @ X + scaled.l2.hessian(k, k)).triangle
 
     def _diagonal(self, k: int) -> Operator:
         scaled = self.scaled
@@ -139,17 +123,3 @@ class Hessian:
         share = scaled.arithmetic.ratio(1, 100 if scaled.width > len(scaled.s.cells) else 1)
         diagonal = [share * total + l2 + least for total, l2 in zip(sums, scaled.l2.diagonal)]
         return lambda part: list(map(truediv, part, diagonal))
-
-
-def _sampled(weights: Cells, rate: float) -> tuple[list[int], Cells]:
-    """Rows and their new weights. A row under 1/rate stands in for its share of the light ones."""
-    rows, kept, owed = [], [], 0.0
-    for row, weight in enumerate(weights):
-        if weight * rate < 1:
-            owed += weight
-            if owed * rate < 1:
-                continue
-            weight, owed = owed, 0.0
-        rows.append(row)
-        kept.append(weight)
-    return rows, kept

@@ -12,7 +12,7 @@ from refmlc.linear.matrices import Symmetric
 from refmlc.linear.solver.algebra import cholesky, moved, stiffened
 from refmlc.linear.solver.state import State
 
-FEWEST_NEWCOMERS = 10
+FEWEST_ENTERING = 10
 SWEEPS = 20
 MOST_ROUNDS = 100
 
@@ -32,9 +32,9 @@ def _step(state: State, gradient: Cells) -> Cells:
     scaled, point = state.scaled, state.point
     l1, arithmetic = scaled.l1, scaled.arithmetic
     moving = [a for a in scaled.free if point[a] or not l1[a]]
-    pressed = [a for a in scaled.free if l1[a] and not point[a] and abs(gradient[a]) > l1[a]]
-    pressed.sort(key=lambda a: l1[a] / abs(gradient[a]))
-    places = sorted(moving + pressed[: FEWEST_NEWCOMERS + len(moving)])
+    entering = [a for a in scaled.free if l1[a] and not point[a] and abs(gradient[a]) > l1[a]]
+    entering.sort(key=lambda a: l1[a] / abs(gradient[a]))
+    places = sorted(moving + entering[: FEWEST_ENTERING + len(moving)])
     step = [scaled.zero] * len(point)
     if places:
         # Collinear columns make the Hessian singular, and a slightly stiffer one still leads down.

@@ -63,9 +63,9 @@ class Newton:
             found = line_search(self.state, move, changes, self.slopes, not self.stretched)
             self.state, self.stretched = found
 
-    def correction(self, state: State, gradient: Cells) -> Cells:
-        """The step from a state near the last, for a more exact gradient."""
-        self.solver.accuracy = 1e-6
+    def correction(self, state: State, gradient: Cells, shortfall: float) -> Cells:
+        """The step from a state near the last, for a gradient so many times too large."""
+        self.solver.accuracy = max(1e-10, 1 / max(1e6, 30 * shortfall))
         inverse = Lasso(state) if self.scaled.problem.l1 else self.solver
         return (-1 * inverse.solve(Vector(gradient))).cells
 

@@ -27,7 +27,7 @@ from refmlc.linear.solver.arithmetic import (
 )
 from refmlc.linear.solver.bound import Bound
 from refmlc.linear.solver.collinearity import Collinearity
-from refmlc.linear.solver.design import WILD_SPREAD, Design
+from refmlc.linear.solver.design import OUTLIER_SPREAD, Design
 from refmlc.linear.solver.floor import factored_floor, penalty_floor
 from refmlc.linear.solver.hessian import WHOLE
 from refmlc.linear.solver.newton import Newton
@@ -147,7 +147,9 @@ class Search:
             factored = cheap or (refinement == 3 and len(point) <= NARROW)
             if bound.proves(penalty_floor) or (factored and bound.proves(factored_floor)):
                 return bound
-            step = newton.correction(bound.state, bound.gradient)
+            # Solving more accurately helps only if the gradient is that accurate.
+            shortfall = 1 if fine is coarse else bound.shortfall
+            step = newton.correction(bound.state, bound.gradient, shortfall)
             size = max(map(abs, step))
             if earlier is not None and refinement > 2 and not 10 * size < earlier:
                 break
@@ -184,11 +186,11 @@ def _start(problem: Problem, design: Design) -> Cells:
 def failure(problem: Problem, design: Design) -> str:
     """What to tell the user when no search has found a proof."""
     start = "the solver could not prove a fit within 1e-9 in the work that it is allowed"
-    wildest = max(design.columns, key=lambda column: column.spread)
-    if wildest.spread > WILD_SPREAD:
-        cell = max(wildest.cells, key=lambda cell: abs(cell - wildest.centre))
+    most_spread = max(design.columns, key=lambda column: column.spread)
+    if most_spread.spread > OUTLIER_SPREAD:
+        cell = max(most_spread.cells, key=lambda cell: abs(cell - most_spread.centre))
         return (
-            f"{start}: column {problem.features.name_of(wildest.place)} of X has a cell of"
+            f"{start}: column {problem.features.name_of(most_spread.place)} of X has a cell of"
             f" {cell:.3g}, far from its others. If that marks a missing value, replace it;"
             " otherwise clip the column or take its logarithm"
         )

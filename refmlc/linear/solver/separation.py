@@ -44,7 +44,7 @@ class Separation:
         short = [cell if abs(cell) > floor else 0 for cell in cells]
         # Beside the weight of a column with outliers, the others look negligible but are not.
         for candidate in [short] if short == cells else [short, cells]:
-            direction = self._mended(common_scale(list(map(Fraction, candidate)))[0])
+            direction = self._repaired(common_scale(list(map(Fraction, candidate)))[0])
             if separated := sum(min(gaps) < 0 for gaps in self._gaps(direction)):
                 raise self._error(direction, separated)
 
@@ -54,7 +54,7 @@ class Separation:
         scores = zip(*(whole_product(X, w) for w in in_rows(direction, len(self.design.columns))))
         return [[z - row[y] for z in row] for row, y in zip(scores, self.problem.targets)]
 
-    def _mended(self, direction: Integers) -> Integers:
+    def _repaired(self, direction: Integers) -> Integers:
         """A direction in which no gap is positive; it is zero if need be.
 
         A positive gap is taken for a tie that rounding has spoilt. It is made exactly zero, at the

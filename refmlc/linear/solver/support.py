@@ -43,7 +43,7 @@ def _dependent(scaled: Scaled, point: Cells, places: list[int]) -> tuple[set[int
     """
     l1, width, columns = scaled.exact_l1, scaled.width, inner_products(scaled.design)
     order = sorted(places, key=lambda a: (bool(l1[a]), not point[a]))
-    pulls = {a: l1[a] * ((point[a] > 0) - (point[a] < 0)) for a in places}
+    l1_slopes = {a: l1[a] * ((point[a] > 0) - (point[a] < 0)) for a in places}
 
     def products(i: int, j: int) -> int:
         (k, a), (m, b) = divmod(order[i], width), divmod(order[j], width)
@@ -53,10 +53,10 @@ def _dependent(scaled: Scaled, point: Cells, places: list[int]) -> tuple[set[int
     tied: set[int] = set()
     for relation in relations(products, len(order), scaled.budget):
         *mix, (last, _) = ((order[index], share) for index, share in relation.items())
-        known = sum((share * pulls[a] for a, share in mix), pulls[last])
+        known = sum((share * l1_slopes[a] for a, share in mix), l1_slopes[last])
         unknown = sum((abs(share) * l1[a] for a, share in mix if not point[a]), Fraction(0))
         if abs(known) + unknown > (0 if point[last] else l1[last]):
             raise PrecisionLost
         dependent.add(last)
-        tied.update(a for a, _ in mix if pulls[a])
+        tied.update(a for a, _ in mix if l1_slopes[a])
     return dependent, tied

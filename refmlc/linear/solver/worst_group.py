@@ -210,11 +210,16 @@ class WorstGroupSearch(Search):
 
         X, residuals = scaled.design.matrix(scaled.arithmetic), (state.P[1] - scaled.Y[1]).cells
         scaled.spend(X.height * scaled.width)
-        gradients, pulls = [], scaled.penalty_gradient(state.point)
+        gradients, penalties = [], scaled.penalty_gradient(state.point)
         for rows, parts in self._parts(scaled.arithmetic):
             weighted = [part * residuals[row] for row, part in zip(rows, parts)]
             columns = zip(*map(X.rows.__getitem__, rows))
-            gradients.append([dot(weighted, column) + pull for column, pull in zip(columns, pulls)])
+            gradients.append(
+                [
+                    dot(weighted, column) + penalty_slope
+                    for column, penalty_slope in zip(columns, penalties)
+                ]
+            )
         own = solve(gradient)
         slopes = [excess - dot(each, own) for excess, each in zip(excesses, gradients)]
         parabola = Parabola(scaled, slopes, gradients, solve)

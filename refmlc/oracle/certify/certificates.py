@@ -150,7 +150,7 @@ def _diagnosed(certificate: Certificate, *diagnoses: Diagnosis) -> Certificate:
 
 
 def _explained(certificate: Certificate, fit: Fit, found: Explanation) -> Certificate:
-    rival, fitted = found.trial.rival, found.trial.penalties
+    rival, fitted = found.alternative.rival, found.alternative.penalties
     diagnoses = [*rival.departures, *other_penalties(fit, fitted)]
     if diagnoses and not found.errors.within(certificate.tolerance):
         name, reason = diagnoses.pop()

@@ -1,7 +1,7 @@
 """Why coefficients are not the optimum: which other objective they are the optimum of.
 
 Each rival objective is paired with the penalties that the coefficients suggest. The gradient says
-which of those trials are promising, and each that is believed has been solved in full.
+which of those alternatives are promising, and one is reported only after it has been solved.
 """
 
 import math
@@ -16,7 +16,7 @@ from refmlc.oracle.certify.penalties import guesses
 from refmlc.oracle.certify.rivals import Rival
 from refmlc.oracle.certify.stopping import evidence
 
-# A trial is promising, or all but certain, if it leaves so much of the stated objective's gradient.
+# An alternative is promising, or all but certain, if it leaves this share of the stated gradient.
 PROMISING, CERTAIN = 0.2, 1e-4
 MOST_PROMISING = 8
 # An explanation that is not exact must halve the error in the coefficients, leave little in the
@@ -26,43 +26,46 @@ CLOSER, PROBABILITY_LEFT = 2, 0.02
 FOR_A_DEPARTURE, FOR_A_PENALTY, FOR_AN_ESTIMATE = 100, 1000, 4
 
 
-class Trial(NamedTuple):
+class Alternative(NamedTuple):
     """An objective that the coefficients may minimise."""
 
     rival: Rival
     penalties: Penalties
-    doubt: int
+    gap_factor: int
     """By what factor it must cut the objective gap."""
-    imbalance: float
+    gradient_size: float
+    """The length of its gradient at the coefficients, whatever the columns' units."""
 
 
 class Explanation(NamedTuple):
-    """The best trial. If it is not exact, `unfinished` is any evidence of an early stop."""
+    """The best alternative. If it is not exact, `unfinished` is any evidence of an early stop."""
 
-    trial: Trial
+    alternative: Alternative
     errors: Distance
     unfinished: str | None = None
 
 
 def explain(rivals: Iterable[Rival], tolerance: float) -> Explanation:
     """The simplest exact explanation, or else the likeliest. The first rival is the stated fit."""
-    stated, *others = _trials(rivals)
+    stated, *others = _alternatives(rivals)
     [fit] = stated.rival.fits
     near = [(fit.gap, stated, [fit])]
-    for trial in _worth_solving(others, stated.imbalance):
-        fits = [each.penalised(trial.penalties) for each in trial.rival.fits]
+    for alternative in _worth_solving(others, stated.gradient_size):
+        fits = [each.penalised(alternative.penalties) for each in alternative.rival.fits]
         errors = _errors(fits)
         if CLOSER * errors.coefficients < fit.errors.coefficients:
             if errors.within(tolerance):
-                return Explanation(trial, errors)
+                return Explanation(alternative, errors)
             if errors.probabilities <= PROBABILITY_LEFT:
-                near.append((trial.doubt * sum(each.gap for each in fits), trial, fits))
-    _, trial, fits = min(near, key=lambda solved: solved[0])
+                near.append(
+                    (alternative.gap_factor * sum(each.gap for each in fits), alternative, fits)
+                )
+    _, alternative, fits = min(near, key=lambda solved: solved[0])
     unfinished = evidence(max(fits, key=lambda each: each.errors.coefficients))
-    return Explanation(trial, _errors(fits), unfinished)
+    return Explanation(alternative, _errors(fits), unfinished)
 
 
-def _trials(rivals: Iterable[Rival]) -> Iterator[Trial]:
+def _alternatives(rivals: Iterable[Rival]) -> Iterator[Alternative]:
     for rival in rivals:
         stated, tried = rival.fits[0].penalties, set()
         # Few numbers can be explained in many ways, so each supposition needs one of its own.
@@ -72,22 +75,22 @@ def _trials(rivals: Iterable[Rival]) -> Iterator[Trial]:
             if penalties in tried or len(rival.departures) + changed > max(numbers, 1):
                 continue
             tried.add(penalties)
-            doubt = FOR_A_DEPARTURE ** len(rival.departures) * FOR_AN_ESTIMATE**rival.estimated
+            gap_factor = FOR_A_DEPARTURE ** len(rival.departures) * FOR_AN_ESTIMATE**rival.estimated
             if changed:
-                doubt *= FOR_A_PENALTY * FOR_AN_ESTIMATE ** (
+                gap_factor *= FOR_A_PENALTY * FOR_AN_ESTIMATE ** (
                     estimates + changed - 1 + all(penalties)
                 )
-            imbalance = math.hypot(*(fit.imbalance(penalties) for fit in rival.fits))
-            yield Trial(rival, penalties, doubt, imbalance)
+            gradient_size = math.hypot(*(fit.gradient_size(penalties) for fit in rival.fits))
+            yield Alternative(rival, penalties, gap_factor, gradient_size)
 
 
-def _worth_solving(trials: list[Trial], stated: float) -> list[Trial]:
-    """The promising trials, and then the simplest, which an early stop can make unpromising."""
-    trials = sorted(trials, key=lambda trial: (trial.doubt, trial.imbalance))
-    certain = [trial for trial in trials if trial.imbalance <= CERTAIN * stated]
-    promising = [t for t in trials if CERTAIN * stated < t.imbalance <= PROMISING * stated]
-    best = sorted(promising, key=lambda trial: trial.doubt * trial.imbalance * trial.imbalance)
-    simplest = [trial for trial in trials if not trial.imbalance <= PROMISING * stated]
+def _worth_solving(alternatives: list[Alternative], stated: float) -> list[Alternative]:
+    """The promising ones, and then the simplest, which an early stop can make unpromising."""
+    ranked = sorted(alternatives, key=lambda a: (a.gap_factor, a.gradient_size))
+    certain = [a for a in ranked if a.gradient_size <= CERTAIN * stated]
+    promising = [a for a in ranked if CERTAIN * stated < a.gradient_size <= PROMISING * stated]
+    best = sorted(promising, key=lambda a: a.gap_factor * a.gradient_size * a.gradient_size)
+    simplest = [a for a in ranked if not a.gradient_size <= PROMISING * stated]
     return certain[:MOST_PROMISING] + best[:MOST_PROMISING] + simplest[:MOST_PROMISING]
 
 

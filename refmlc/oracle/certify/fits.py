@@ -139,7 +139,7 @@ class Fit:
         l1, l2 = (each / self.total_weight for each in penalties)
         return self._with_penalties(self.rough_slopes, l1, l2)
 
-    def imbalance(self, penalties: Penalties) -> float:
+    def gradient_size(self, penalties: Penalties) -> float:
         """The length of that gradient, whatever the columns' units. It is 0 at the optimum."""
         rows = self.rough_gradient(penalties)
         return math.hypot(*(slope / size for row in rows for slope, size in zip(row, self.sizes)))

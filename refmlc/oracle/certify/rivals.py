@@ -181,9 +181,13 @@ def _estimated_class_weights(fit: Fit, sample_weight: Weights) -> Iterator[Rival
         ratios = dict(enumerate(map(Fraction, _balancing(flows))))
         [weighted] = _reweighted(fit, times_factors(sample_weight, problem.targets, ratios))
         weights = [w for row in fit.rows for w in row[:-1]]
-        pull = sum(problem.l1 * abs(w) + problem.l2 * w**2 for w in weights)
-        push = -Fraction(dot(chain(*weighted.rough_slopes), chain(*fit.floats)))
-        size = pull / (push * weighted.total_weight) if pull else 1 / min(ratios.values())
+        penalty_slope = sum(problem.l1 * abs(w) + problem.l2 * w**2 for w in weights)
+        loss_slope = -Fraction(dot(chain(*weighted.rough_slopes), chain(*fit.floats)))
+        size = (
+            penalty_slope / (loss_slope * weighted.total_weight)
+            if penalty_slope
+            else 1 / min(ratios.values())
+        )
     except (ArithmeticError, ValueError):  # The coefficients are too wild to tell anything.
         return
     factors = rounded(size * ratio for ratio in ratios.values())
