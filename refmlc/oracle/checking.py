@@ -44,6 +44,8 @@ def examine(
     if found is None:
         return report
     better, judgement = found
+    if report.verdict != "wrong" and any(one.verdict == "wrong" for one in judgement.findings):
+        return report  # Those keywords describe it worse than the ones that were given.
     names = tuple(finding.name for finding in judgement.findings)
     return replace(report, suggestion=Suggestion(describe(better, answerer), names))
 

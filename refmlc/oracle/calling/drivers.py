@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import cast
 
 from refmlc.oracle.calling.answers import CandidateError, Remark
-from refmlc.oracle.calling.exceptions import is_of_a_refusing_type
+from refmlc.oracle.calling.exceptions import is_refusal
 from refmlc.oracle.calling.feeding import Feeder
 from refmlc.oracle.calling.objects import Maker, invoke, method, method_among
 from refmlc.oracle.calling.signatures import Binding, SignatureError, signature_of
@@ -36,7 +36,7 @@ class Driver:
         return cast(Callable[..., object], self.make())(*positional, **keywords)
 
     def is_a_refusal(self, error: BaseException) -> bool:
-        return is_of_a_refusing_type(error)
+        return is_refusal(error)
 
     def remarks(self) -> Iterator[Remark]:
         return iter(self.binding.unbound_options)

@@ -10,7 +10,10 @@ TOOLKITS = {*sys.stdlib_module_names, "numpy", "scipy", "pandas", "torch", "jax"
 """Packages that a candidate computes with. What they refuse is not what its author refused."""
 
 
-def is_of_a_refusing_type(error: BaseException) -> bool:
+def is_refusal(error: BaseException) -> bool:
+    """Whether it is the sort of error with which code turns its input away."""
+    if isinstance(error, RuntimeError) and is_deliberate(error):  # Else it is a kernel's crash.
+        return True
     # Python never raises a bare Exception by accident, nor a library's own kind of one.
     if next(kind for kind in type(error).__mro__ if kind.__module__ == "builtins") is Exception:
         return True

@@ -44,7 +44,7 @@ class Leftover(NamedTuple):
 
     failures: int
     refuses: bool
-    """Whether any refusals of degenerate input are left, which are conventions of their own."""
+    """Whether any refusals that may be excused are left, which are conventions of their own."""
     conventions: int
     imprecisions: int
     complexity: int
@@ -86,10 +86,12 @@ class _Search:
     def __init__(self, trial: Trial, families: list[list[Convention]]) -> None:
         self.trial, self.families = trial, families
         modest = (seen for seen in trial.history if seen.cells <= SEARCH_CELLS)
-        self.history = sorted(modest, key=lambda seen: seen.cells)
+        # No convention explains a programming error, so those would only crowd the samples.
+        answered = (seen for seen in modest if not seen.answer.is_a_slip)
+        self.history = sorted(answered, key=lambda seen: seen.cells)
 
     def is_excusable(self, seen: Observation) -> bool:
-        return seen.answer.is_refusal and self.trial.is_degenerate(seen)
+        return bool(self.trial.excuses_for(seen))
 
     def failing(self, explanation: Explanation) -> list[Observation]:
         return [seen for seen in self.history if not self.trial.explains(explanation, seen)]

@@ -11,6 +11,7 @@ import refmlc
 from refmlc.oracle import check
 from refmlc.oracle.judging.passing import objection, read_allow
 from refmlc.oracle.keywords.reading import read_setting
+from tests.oracle.judging.test_rarer_metrics import qualifying
 
 pytestmark = pytest.mark.usefixtures("plain_faults")
 
@@ -214,3 +215,40 @@ def test_a_crash_in_its_own_scope_is_not_put_down_to_a_wrong_formula():
 def test_a_finding_names_each_symptom_that_it_took_in():
     (finding,) = check(auroc_by_a_dict_of_scores, R.auroc, max_rows=20).findings
     assert finding.scope.startswith("differs or raises by accident when scores are tied")
+
+
+def test_a_crash_where_the_value_is_undefined_does_not_hide_a_convention():
+    def candidate(y, scores):
+        return qualifying(y, scores)[-1]
+
+    names = [finding.name for finding in check(candidate, R.operating_point, max_rows=140).findings]
+    assert names == ["raises-where-undefined", "equally-good-threshold"]
+
+
+def test_a_runtime_error_is_a_refusal_only_if_the_candidate_raises_it():
+    def raising(y, p):
+        if len({*p}) == 1:
+            raise RuntimeError("the model predicts one class")
+        return R.accuracy(y, p)
+
+    def changing_a_set_in_its_loop(y, p):
+        for label in (classes := {*p}):
+            classes |= {label - 1} if len(classes) == 1 else set()
+        return R.accuracy(y, p)
+
+    names = [
+        [finding.name for finding in check(candidate, R.accuracy, max_rows=20).findings]
+        for candidate in (raising, changing_a_set_in_its_loop)
+    ]
+    assert names == [["refuses-one-prediction"], ["raises-with-one-prediction"]]
+
+
+def test_no_keywords_are_suggested_under_which_a_sound_candidate_is_wrong():
+    def f1(y, p, sample_weight):
+        if min(sample_weight) <= 0:
+            raise ValueError("weights must be positive")
+        hits = sum(w * a * b for w, a, b in zip(sample_weight, y, p))
+        return 2 * hits / sum(w * (a + b) for w, a, b in zip(sample_weight, y, p))
+
+    report = check(f1, R.f1_score, max_rows=20, **WEIGHTED)
+    assert (report.conventions, report.suggestion) == (("refuses-zero-weights",), None)
