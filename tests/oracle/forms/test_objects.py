@@ -157,8 +157,8 @@ def test_a_merge_that_is_never_offered_is_a_note_and_one_that_breaks_is_a_fault(
     report = check(Unmergeable, R.accuracy, **SMALL)
     assert report
     assert "refuses every merge" in report.remarks[0]
-    for faulty in (MergeBreaks, MergeCrashes):
-        assert check(faulty, R.accuracy, **SMALL).findings[0].name == "raises-with-merge"
+    worst = [check(one, R.accuracy, **SMALL).findings[0] for one in (MergeBreaks, MergeCrashes)]
+    assert [one.name for one in worst] == ["no-value-with-merge", "raises-with-merge"]
 
 
 def test_a_failing_sequence_of_calls_is_shrunk(few_cases):

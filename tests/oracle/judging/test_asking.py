@@ -231,6 +231,6 @@ def test_growth_passes_over_a_case_that_cannot_be_judged(grown):
 
 def test_a_lack_of_memory_ends_growth_only_past_5000_rows_that_were_not_asked_for(grown):
     steps = [step(rows, gives=Answer("exhausted")) for rows in (5000, 5001, 6000)]
-    missed = "growth stopped for lack of memory, before the cases of 5,001, 6,000 rows"
+    missed = "the cases of 5,001 to 6,000 rows were skipped for lack of memory"
     assert grown(steps) == ([5000, 5001], missed)
     assert grown(steps, setting=REQUIRED) == ([5000, 5001, 6000], "")
