@@ -178,11 +178,11 @@ def test_the_next_call_is_foreseen(before, after, length, setting, is_too_long, 
     assert Examiner(trial)._foresees_too_long(*timings, length) is is_too_long
 
 
-STOPPED = "growth stopped for time, before the cases of "
+SKIPPED = "the cases of {} were skipped for lack of time"
 
 
 def test_a_call_that_looks_slow_is_timed_twice_more_unless_that_takes_seconds(grown):
-    missed = STOPPED + "1,000, 2,000 rows"
+    missed = SKIPPED.format("1,000 to 2,000 rows")
     assert grown([10, 50, 2000, 1000], lambda rows: rows / 17) == ([10, 50, 50, 50], missed)
     assert grown([10, 50, 2000, 1000], lambda rows: rows * 0.06) == ([10, 50], missed)
 
@@ -196,14 +196,17 @@ def test_the_quickest_of_the_timings_counts(grown, later):
 
 def test_only_steps_of_over_four_times_the_rows_are_compared(grown):
     assert grown([10, 40, 9000], lambda rows: rows) == ([10, 40, 9000], "")
-    assert grown([10, 41, 9000], lambda rows: rows) == ([10, 41], STOPPED + "9,000 rows")
+    assert grown([10, 41, 9000], lambda rows: rows) == ([10, 41], SKIPPED.format("9,000 rows"))
     seconds = {1: 0, 5: 0, 25: 0, 30: 99, 125: 20}.get
-    assert grown([1, 5, 25, 30, 125, 130], seconds) == ([1, 5, 25, 30, 125], STOPPED + "130 rows")
+    assert grown([1, 5, 25, 30, 125, 130], seconds) == (
+        [1, 5, 25, 30, 125],
+        SKIPPED.format("130 rows"),
+    )
 
 
 def test_times_for_rows_say_nothing_of_very_many_columns(grown):
     assert grown([10, 50, step(5001, wide=True)], lambda rows: rows) == ([10, 50, 5001], "")
-    missed = STOPPED + "5,000 rows or columns"
+    missed = SKIPPED.format("5,000 rows or columns")
     assert grown([10, 50, step(5000, wide=True)], lambda rows: rows) == ([10, 50], missed)
     wide = [step(length, wide=True) for length in (10, 6000)]
     assert grown([*wide, 100], lambda rows: rows) == ([10, 6000, 100], "")
@@ -212,7 +215,7 @@ def test_times_for_rows_say_nothing_of_very_many_columns(grown):
 
 def test_the_rows_of_a_softmax_are_its_columns(grown):
     softmax, steps = read_setting(refmlc.softmax), [10, 50, step(100, wide=True)]
-    assert grown(steps, lambda rows: rows, softmax)[1] == STOPPED + "100 columns"
+    assert grown(steps, lambda rows: rows, softmax)[1] == SKIPPED.format("100 columns")
 
 
 def test_a_required_size_that_would_take_too_long_is_refused(grown):
