@@ -28,3 +28,16 @@ def sketched(monkeypatch):
         (faults, "advice_for", lambda trial, example, shows, scope: trial.history[:0]),
     ]:
         monkeypatch.setattr(owner, name, value)
+
+
+@pytest.fixture
+def efforts(sketched, monkeypatch):
+    """The effort that each shrinking was given."""
+    given = []
+
+    def shrink(setting, case, keeps, effort):
+        given.append(effort)
+        return sketches.shrink(setting, case, keeps, effort)
+
+    monkeypatch.setattr(examples, "shrink", shrink)
+    return given

@@ -144,7 +144,7 @@ class Scripted:
 
 
 def trial_of(sketches=(), *candidates, setting=RECALL, explanation=(), **timing):
-    """A trial in which the sketches have been judged. The first candidate with an answer gives it."""
+    """A trial that has judged the sketches. The first candidate with an answer gives it."""
     answerer = Scripted(*candidates, **timing)
     trial = Trial(setting, answerer, explanation=explanation, stopwatch=answerer)
     for seen in map(trial.observe, sketches):

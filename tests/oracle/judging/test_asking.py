@@ -178,11 +178,12 @@ def test_the_next_call_is_foreseen(before, after, length, setting, is_too_long, 
     assert Examiner(trial)._foresees_too_long(*timings, length) is is_too_long
 
 
-SKIPPED = "the cases of {} were skipped for lack of time"
+def skipped(sizes, reason="time"):
+    return f"the cases of {sizes} were skipped for lack of {reason}"
 
 
 def test_a_call_that_looks_slow_is_timed_twice_more_unless_that_takes_seconds(grown):
-    missed = SKIPPED.format("1,000 to 2,000 rows")
+    missed = skipped("1,000 to 2,000 rows")
     assert grown([10, 50, 2000, 1000], lambda rows: rows / 17) == ([10, 50, 50, 50], missed)
     assert grown([10, 50, 2000, 1000], lambda rows: rows * 0.06) == ([10, 50], missed)
 
@@ -196,17 +197,14 @@ def test_the_quickest_of_the_timings_counts(grown, later):
 
 def test_only_steps_of_over_four_times_the_rows_are_compared(grown):
     assert grown([10, 40, 9000], lambda rows: rows) == ([10, 40, 9000], "")
-    assert grown([10, 41, 9000], lambda rows: rows) == ([10, 41], SKIPPED.format("9,000 rows"))
+    assert grown([10, 41, 9000], lambda rows: rows) == ([10, 41], skipped("9,000 rows"))
     seconds = {1: 0, 5: 0, 25: 0, 30: 99, 125: 20}.get
-    assert grown([1, 5, 25, 30, 125, 130], seconds) == (
-        [1, 5, 25, 30, 125],
-        SKIPPED.format("130 rows"),
-    )
+    assert grown([1, 5, 25, 30, 125, 130], seconds) == ([1, 5, 25, 30, 125], skipped("130 rows"))
 
 
 def test_times_for_rows_say_nothing_of_very_many_columns(grown):
     assert grown([10, 50, step(5001, wide=True)], lambda rows: rows) == ([10, 50, 5001], "")
-    missed = SKIPPED.format("5,000 rows or columns")
+    missed = skipped("5,000 rows or columns")
     assert grown([10, 50, step(5000, wide=True)], lambda rows: rows) == ([10, 50], missed)
     wide = [step(length, wide=True) for length in (10, 6000)]
     assert grown([*wide, 100], lambda rows: rows) == ([10, 6000, 100], "")
@@ -215,7 +213,7 @@ def test_times_for_rows_say_nothing_of_very_many_columns(grown):
 
 def test_the_rows_of_a_softmax_are_its_columns(grown):
     softmax, steps = read_setting(refmlc.softmax), [10, 50, step(100, wide=True)]
-    assert grown(steps, lambda rows: rows, softmax)[1] == SKIPPED.format("100 columns")
+    assert grown(steps, lambda rows: rows, softmax)[1] == skipped("100 columns")
 
 
 def test_a_required_size_that_would_take_too_long_is_refused(grown):
@@ -234,6 +232,15 @@ def test_growth_passes_over_a_case_that_cannot_be_judged(grown):
 
 def test_a_lack_of_memory_ends_growth_only_past_5000_rows_that_were_not_asked_for(grown):
     steps = [step(rows, gives=Answer("exhausted")) for rows in (5000, 5001, 6000)]
-    missed = "the cases of 5,001 to 6,000 rows were skipped for lack of memory"
+    missed = skipped("5,001 to 6,000 rows", "memory")
     assert grown(steps) == ([5000, 5001], missed)
     assert grown(steps, setting=REQUIRED) == ([5000, 5001, 6000], "")
+
+
+def test_a_stand_in_that_is_not_found_leaves_no_trace():
+    assert judged([sketch(gives=DECLINE)]).history == []
+
+
+def test_the_growth_of_the_time_is_taken_from_the_last_two_steps(grown):
+    assert grown([10, 50, 6000], lambda rows: rows * 1e-4) == ([10, 50, 6000], "")
+    assert grown([10, 50, 6000], lambda rows: rows**2 * 1e-5)[1] == skipped("6,000 rows")

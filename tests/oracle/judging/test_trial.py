@@ -246,3 +246,12 @@ def test_a_counterexample_is_pickled_without_the_users_classes(by_convention):
     assert set(map(repr, values)) == {"[[Animal.CAT, 1, inf, 'a', True]]"}
     assert (back.given.calls, back.undefined_because) == (given.calls, "why")
     assert (back.expected_by_convention is None, len(vars(back))) == (not by_convention, 9)
+
+
+@pytest.mark.parametrize(("setting", "times"), [(FIT, 2), (RECALL, 3)])
+def test_a_fit_under_a_convention_is_kept(setting, times):
+    calls = []
+    noting = (Convention("noting", "", lambda model, call: calls.append(call) or model(call)),)
+    trial = trial_of([sketch(right=1), sketch(right=2)], setting=setting)
+    values = [trial.expected_under(noting, trial.history[at]).value for at in (0, 1, 0)]
+    assert (values, len(calls)) == ([1, 2, 1], times)
