@@ -87,7 +87,6 @@ class Run:
     def __init__(self, items, paths, options):
         self.items = {item.nodeid: item for item in items}
         self.paths, self.options = paths, options
-        self.packages = {"refmlc.oracle" if "oracle" in path.parts else "refmlc" for path in paths}
         import_package("refmlc")
         self.live, self.ledger = LiveFunctions(paths), Ledger(options.ledger / "killers.jsonl")
         kind = type(functools.cache(len))
@@ -110,8 +109,9 @@ class Run:
     def fails(self, test):
         if test == IMPORT:
             try:
-                for package in self.packages:
-                    importlib.import_module(package)
+                for path in self.paths:
+                    parts = path.with_suffix("").parts
+                    importlib.import_module(".".join(parts).removesuffix(".__init__"))
             except Exception:
                 return True
             return False
@@ -201,7 +201,8 @@ class Run:
         yield ordered(tests)
         could_not_be_installed = tests and self.place.value < 0
         if could_not_be_installed or mutant.name.rstrip("'") in reached[IMPORT]:
-            yield [IMPORT, *ordered(self.files.keys() - {IMPORT})]
+            users = {test.partition("::")[0] for tests in reached.values() for test in tests}
+            yield [IMPORT, *ordered(users & self.files.keys())]
 
     def judge(self, mutant, reached, experience):
         missed = []
