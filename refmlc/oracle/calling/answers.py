@@ -71,7 +71,7 @@ class Abort(Exception):
 class Unsupported(Exception):
     """Raise this from a candidate to decline a case. The report counts the cases left out.
 
-    Spec: suites.md#declining-a-case
+    Spec: oracle.md#cases-left-out
     """
 
 
