@@ -23,7 +23,7 @@ from refmlc.core.inputs import (
 )
 from refmlc.core.inputs.sequences import require_at_most
 from refmlc.core.number import Real, Vector, ratio, real
-from refmlc.core.number.sums import FEW, Tallied, all_finite
+from refmlc.core.number.sums import FEW, Tallied, all_finite, constants
 
 MOST_NUMBERS = 2_100_000
 """The steps that a formula records for each number take about a kilobyte."""
@@ -41,7 +41,9 @@ class ExactMatrix(NamedTuple):
 def exact_number(value: object, name: str, domain: Domain = FINITE) -> Real:
     """One number in a domain."""
     if not isinstance(value, Real):
-        is_inside = type(value) is float and domain.low < value < domain.high
+        is_inside = (
+            type(value) is float or type(value) is int
+        ) and domain.low < value < domain.high
         return real(cast("float", value) if is_inside else read_number(value, name, domain))
     if not _holds(domain, value):
         raise InputError(f"{name} is {value.rounded()!r}, but must be {domain.description}")
@@ -98,7 +100,7 @@ def exact_matrix(values: object, name: str, domain: Domain = FINITE) -> ExactMat
 
 
 def _exact_cells(numbers: Sequence[PlainNumber]) -> Vector:
-    return list(map(real, numbers)) if len(numbers) <= FEW else Tallied(numbers)
+    return constants(numbers) if len(numbers) <= FEW else Tallied(numbers)
 
 
 def exact_weights(sample_weight: object, length: int, rows_name: str) -> Vector:

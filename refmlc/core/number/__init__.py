@@ -3,7 +3,7 @@
 `reals` has the number and `sums` its bulk primitives. Behind them, from the bottom up: `balls`,
 `elementary` and `first_pass` do interval arithmetic, `enclosures` adds an exact ratio to it,
 `steps` records how a number was computed, and `settling` replays that record, with more bits or by
-`symbolic` algebra on `forms`.
+`simplifying` it in `symbolic` algebra on `forms`.
 """
 
 from refmlc.core.number.reals import Operand, Real, exp, log, ratio, real, sqrt

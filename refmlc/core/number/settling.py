@@ -7,18 +7,18 @@ from fractions import Fraction
 from typing import TypeVar
 
 from refmlc.core.errors import UnsettledError
-from refmlc.core.number import enclosures, forms, symbolic
+from refmlc.core.number import enclosures
 from refmlc.core.number.balls import TooWideError
 from refmlc.core.number.enclosures import Enclosure
 from refmlc.core.number.first_pass import FIRST_BITS
-from refmlc.core.number.steps import Operation, Primitive, Step, history
+from refmlc.core.number.steps import Operation, Step, history, is_rational
 
 QUICK_BITS = 256, 1280
 """1,280 bits reach below the smallest float, from 1."""
 SLOW_BITS = 3072, 8192
 MOST_SLOW_WORK = 2**36
 """Steps times the square of the bits: a few seconds."""
-ALGEBRA_WORK, ALGEBRA_WORK_PER_STEP = 100_000, 40
+ALGEBRA_WORK = 100_000
 SIGN_WORK = 2_000
 """For the sign of a zero, of which a gradient can have thousands."""
 
@@ -92,14 +92,10 @@ def _narrowings(*numbers: Step, is_rounded: bool = False) -> Iterator[bool]:
         _simplify(number, QUICK_BITS[-1], SIGN_WORK if only_a_sign else ALGEBRA_WORK)
     yield True
     for bits in SLOW_BITS:
-        steps = sum(getattr(step.operation, "steps", 1) for step in history(numbers, _is_rational))
+        steps = sum(getattr(step.operation, "steps", 1) for step in history(numbers, is_rational))
         if steps * bits**2 <= MOST_SLOW_WORK:
             _recompute(numbers, bits)
             yield True
-
-
-def _is_rational(step: Step) -> bool:
-    return step.enclosure[2] is None
 
 
 def _bits(step: Step) -> int:
@@ -109,8 +105,10 @@ def _bits(step: Step) -> int:
 def _recompute(numbers: tuple[Step, ...], bits: int) -> None:
     def is_done(step: Step) -> bool:
         if hasattr(step, "form") and _bits(step) < bits:
-            _enclose_form(step, step.form, bits)
-        return _is_rational(step) or _bits(step) >= bits
+            from refmlc.core.number.simplifying import enclose_form
+
+            enclose_form(step, bits)
+        return is_rational(step) or _bits(step) >= bits
 
     for step in history(numbers, is_done):
         if step.operation:
@@ -119,53 +117,7 @@ def _recompute(numbers: tuple[Step, ...], bits: int) -> None:
         step.bits = bits
 
 
-def _enclose_form(step: Step, form: forms.Form, bits: int) -> None:
-    with suppress(TooWideError):
-        step.enclosure, step.bits = forms.enclose(form, bits), bits
-
-
 def _simplify(number: Step, bits: int, work: int = ALGEBRA_WORK) -> None:
-    """Work a number out by algebra, as far as the budget goes, and enclose what is left."""
-    steps = history([number], lambda step: _is_rational(step) or hasattr(step, "form"))
-    operands = sum(len(step.operands) for step in steps)
-    algebra = symbolic.Algebra(work + ALGEBRA_WORK_PER_STEP * operands)
-    with suppress(symbolic.TooLongError, TooWideError):
-        for step in steps:
-            step.form = _worked_out(step, algebra)
-        number.form = algebra.combined(_form(number, algebra))
-    if hasattr(number, "form") and not _is_rational(number):
-        _enclose_form(number, number.form, bits)
+    from refmlc.core.number.simplifying import simplify  # Most programs never need the algebra.
 
-
-def _form(step: Step, algebra: symbolic.Algebra) -> forms.Form:
-    numerator, denominator, ball = step.enclosure
-    if not denominator:
-        raise TooWideError  # The algebra has no infinity.
-    if ball and hasattr(step, "form"):
-        return step.form
-    return algebra.given(Fraction(numerator, denominator))
-
-
-def _worked_out(step: Step, algebra: symbolic.Algebra) -> forms.Form:
-    if isinstance(primitive := step.operation, Primitive):
-        if primitive.fraction:
-            return algebra.given(primitive.fraction())
-        return forms.power_of(forms.Atom(primitive))
-    return _ALGEBRA[step.operation](
-        algebra, *[_form(operand, algebra) for operand in step.operands]
-    )
-
-
-_ALGEBRA: dict[object, Callable[..., forms.Form]] = {
-    enclosures.add: symbolic.Algebra.add,
-    enclosures.add_all: symbolic.Algebra.add,
-    enclosures.subtract: symbolic.Algebra.subtract,
-    enclosures.negate: symbolic.Algebra.negate,
-    enclosures.multiply: symbolic.Algebra.multiply,
-    enclosures.dot: symbolic.Algebra.dot,
-    enclosures.divide: symbolic.Algebra.divide,
-    enclosures.exp: symbolic.Algebra.exp,
-    enclosures.log: symbolic.Algebra.log,
-    enclosures.sqrt: symbolic.Algebra.sqrt,
-    enclosures.same: symbolic.Algebra.same,
-}
+    simplify(number, bits, work)

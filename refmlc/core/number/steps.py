@@ -29,6 +29,10 @@ class Step:
     form: "Form"
 
 
+def is_rational(step: Step) -> bool:
+    return step.enclosure[2] is None
+
+
 class Primitive:
     """An operation without operands, for a number that is computed in bulk.
 

@@ -3,7 +3,7 @@
 import functools
 import math
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from fractions import Fraction
 from itertools import compress, repeat
 from operator import add, floordiv, itemgetter, lshift, mul
@@ -26,12 +26,26 @@ MOST_PRODUCT_BITS = 1 << 19
 """A longer product is never written out, since reducing it would take seconds."""
 
 
+def constants(numbers: Collection[float | Fraction]) -> list[Real]:
+    """Plain numbers at their exact values."""
+    try:
+        ratios = list(map(float.as_integer_ratio, cast("Collection[float]", numbers)))
+    except (TypeError, OverflowError, ValueError):  # Not all are finite floats.
+        return list(map(real, numbers))
+    results = []
+    for numerator, denominator in ratios:
+        result = Real()
+        result.enclosure, result.operation = (numerator, denominator, None), None
+        results.append(result)
+    return results
+
+
 class Tallied(list[Real]):
     """A long row that knows its distinct values. One in half precision has only a few thousand."""
 
     def __init__(self, numbers: Sequence[float | Fraction]) -> None:
         counts = Counter(numbers)
-        self.distinct, self.counts = list(map(real, counts)), list(counts.values())
+        self.distinct, self.counts = constants(counts), list(counts.values())
         if len(counts) == len(numbers):
             super().__init__(self.distinct)
         else:

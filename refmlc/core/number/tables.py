@@ -8,7 +8,7 @@ from operator import mul
 from refmlc.core.number import balls, enclosures
 from refmlc.core.number.first_pass import FIRST_BITS
 from refmlc.core.number.reals import Real, real
-from refmlc.core.number.sums import deferred, dot
+from refmlc.core.number.sums import FEW, deferred, dot
 
 MOST_KEPT = 4096
 UNIT_BITS = FIRST_BITS - 14
@@ -21,9 +21,14 @@ def sum_by_place(counts: Sequence[int], *, times: Table) -> Real:
     """Σ countᵢ·times(i), with places counted from 1. No count is negative, and no entry large."""
     if not (error := sum(counts)):
         return real(0)
-    entries = map(_in_fixed_point(times).__getitem__, compress(count(1), counts))
+    fixed = _in_fixed_point(times)
+    if len(counts) <= FEW:
+        middle = sum(map(mul, counts, fixed.first))
+    else:
+        entries = map(fixed.__getitem__, compress(count(1), counts))
+        middle = sum(map(mul, filter(None, counts), entries))
     return deferred(
-        (sum(map(mul, filter(None, counts), entries)), 2 * error, -UNIT_BITS),
+        (middle, 2 * error, -UNIT_BITS),
         lambda: dot(filter(None, counts), map(times, compress(count(1), counts))),
     )
 
@@ -33,6 +38,7 @@ class _FixedPoint(dict[int, int]):
 
     def __init__(self, table: Table) -> None:
         self.table = table
+        self.first = [self[place] for place in range(1, FEW + 1)]
 
     def __missing__(self, place: int) -> int:
         middle, radius, exponent = enclosures.as_ball(self.table(place).enclosure, FIRST_BITS)

@@ -2,8 +2,8 @@
 
 import functools
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import compress, repeat
+from collections.abc import Iterator, Sequence
+from itertools import compress
 from operator import neg
 
 from refmlc.core.errors import InputError
@@ -34,14 +34,16 @@ def _add_by_place(
     totals: list[int], relevance: Relevance, scores: Sequence[PlainNumber], weight: int
 ) -> None:
     """Only the relevant labels need placing. From the bottom up, each takes the last free place."""
-    relevant: Iterable[tuple[PlainNumber, int]]
-    if type(relevance) is bytes:  # Each is 0 or 1.
-        relevant = zip(sorted(compress(scores, relevance)), repeat(-1))
-    else:
-        relevant = sorted(zip(compress(scores, relevance), map(neg, filter(None, relevance))))
     ascending, place = sorted(scores), len(scores)
     last = place - 1
-    for score, negated_grade in relevant:
+    if type(relevance) is bytes:  # Each is 0 or 1, so those that tie can be placed in any order.
+        for score in sorted(compress(scores, relevance)):
+            last_tied = last - bisect_left(ascending, score)
+            place = last_tied if last_tied < place else place - 1
+            totals[place] += weight
+        return
+    grades = map(neg, filter(None, relevance))
+    for score, negated_grade in sorted(zip(compress(scores, relevance), grades)):
         last_tied = last - bisect_left(ascending, score)
         place = last_tied if last_tied < place else place - 1
         totals[place] -= weight * negated_grade

@@ -41,8 +41,9 @@ def occurs(levels: Iterable[PlainNumber], scores: Scores, *, among: Indicators) 
 
 def count_at_least(levels: Iterable[PlainNumber], scores: Scores) -> Column:
     """For each row: how many of its scores are at least the row's level."""
-    below = map(bisect_left, map(sorted, scores.matrix.rows), levels)
-    return Column(list(map(sub, repeat(scores.matrix.width), below)), 1, scores.weights)
+    matrix, weights = scores
+    below = map(bisect_left, map(sorted, matrix.rows), levels)
+    return Column([*map(sub, repeat(matrix.width), below)], 1, weights)
 
 
 class Ranking(NamedTuple):
@@ -70,6 +71,9 @@ class Ranking(NamedTuple):
 def ranks_of_true_labels(data: LabelScores) -> list[Ranks]:
     width, ranks = data.scores.width, []
     for truth, scores in zip(data.truth.rows(), data.scores.rows):
-        ascending, true_scores = sorted(scores), sorted(compress(scores, truth), reverse=True)
-        ranks.append(tuple([width - bisect_left(ascending, score) for score in true_scores]))
+        ascending, row = sorted(scores), []
+        for score in compress(scores, truth):
+            row.append(width - bisect_left(ascending, score))
+        row.sort()
+        ranks.append(tuple(row))
     return ranks

@@ -196,9 +196,8 @@ def read_class_scores(
     weights = read_weights(sample_weight, len(true))
     present = weights.classes(true)
     classes = column_classes(present, labels, scores.width, name, scores.names, true.order)
-    column = {label: index for index, label in enumerate(classes)}
     # Only a row of weight 0 can have a class without a column, and any column will do for it.
-    truth = list(map(column.get, true.values, repeat(0)))
+    truth = [*map(dict(zip(classes, count())).get, true.each(), repeat(0))]
     return ClassScores(truth, scores, weights, classes, labels is not None)
 
 
