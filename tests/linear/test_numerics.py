@@ -27,6 +27,12 @@ def test_every_matrix_multiplies(kind):
     assert rows.times([0.0, 0.0, 0.0], 2) == [0, 0]
 
 
+def test_a_tall_and_narrow_matrix_multiplies_by_columns():
+    rows = Matrix([(i, i * i, -1) for i in range(30)])
+    assert rows.times([2, 1, -1]) == [(i + 1) ** 2 for i in range(30)]
+    assert rows.times([2, 1, -1], 2) == [1, 4]
+
+
 def test_the_form_of_a_matrix_suits_its_cells():
     dense, sparse = matrix([(1.0,) * 24]), matrix([(1.0, 1.0) + (0.0,) * 22])
     assert (type(dense), type(roughly(dense))) == (Matrix, DistanceMatrix)

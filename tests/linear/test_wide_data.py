@@ -104,6 +104,7 @@ def test_many_classes_on_sampled_rows_reach_the_same_optimum(monkeypatch):
         return used[-1]
 
     monkeypatch.setattr(hessian, "class_samples", watched)
+    monkeypatch.setattr(optimum, "MANY_CLASSES", 10)
     sampled = coefficients(fit_softmax(X, y, l2=30))
     assert any(used)
     monkeypatch.setattr(hessian, "class_samples", lambda *_: {})

@@ -46,6 +46,19 @@ def test_one_group_gives_the_logistic_fit(problem, l2):
     model = fit_worst_group(*problem, ["all"] * len(problem[1]), l2=l2)
     assert coefficients(model) == coefficients(fit_logistic(*problem, l2=l2))
     assert model.group_weights == {"all": 1}
+    # One group goes straight to the ordinary solver. Two copies of it need the search over groups.
+    X, y = problem
+    twice = fit_worst_group(X * 2, y * 2, ["a"] * len(y) + ["b"] * len(y), l2=2 * l2)
+    assert coefficients(twice) == approx(coefficients(model), abs=2e-9)
+
+
+@pytest.mark.parametrize("gaps", [[0.0] * 1100, [-200.0, -210.0, -205.5], [-3.0, 700.0, 0.25]])
+def test_losses_that_share_a_logarithm_keep_their_digits(gaps):
+    weights = [1 + (row == 1) for row in range(len(gaps))]
+    batches = worst_group._batches(list(range(len(gaps))), weights)
+    found = sum(w * worst_group._summed_loss([gaps[i] for i in at], FLOATS) for w, at in batches)
+    mean = mean_logistic_loss([0] * len(gaps), gaps, sample_weight=weights)
+    assert found == approx(sum(weights) * mean, rel=1e-13, abs=0)
 
 
 @settings(max_examples=20)

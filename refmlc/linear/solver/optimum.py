@@ -37,7 +37,7 @@ from refmlc.linear.solver.state import ByClass, Scaled, State
 
 MOST_REFINEMENTS = 5
 FAINT = Fraction(1, 10**20)
-MANY_CLASSES = 10
+MANY_CLASSES = 50
 """With so many, a gradient in floats is seldom exact enough for the bound, so none is tried."""
 NARROW = 1000
 """The most coefficients whose Hessian is factored only to find collinear columns or a bound."""
