@@ -24,7 +24,7 @@ class GroupRates:
 
     def _in_each_group(self, rate: Rate) -> list[Outcome]:
         measure = measure_of(rate).given(self.zero_division)
-        return [measure.of(four, place("group", group)) for group, four in self.counts.items()]
+        return [measure.of(counts, place("group", name)) for name, counts in self.counts.items()]
 
     def in_each_group(self, *rates: Rate) -> list[tuple[Real, ...]]:
         """Some rates for each group. A group is left out if one of them is NaN."""

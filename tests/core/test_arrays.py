@@ -161,7 +161,7 @@ def test_whole_floats_up_to_127_get_a_byte_each(dtype):
     "alphabet", [range(1000), [1, 257, 513, 514], range(0, 32_000, 7), [256, 512]]
 )
 def test_class_numbers_of_two_bytes(dtype, alphabet, monkeypatch):
-    monkeypatch.setattr(arrays, "LEAST_TWO_BYTES", ROWS)
+    monkeypatch.setattr(arrays, "LEAST_LONG", ROWS)
     listed, other = drawn(alphabet), drawn(alphabet, 1)
     array = np.array(listed[::-1], dtype)[::-1]
     assert arrays.two_bytes(array)
@@ -173,9 +173,36 @@ def test_class_numbers_of_two_bytes(dtype, alphabet, monkeypatch):
 
 @pytest.mark.parametrize(("dtype", "rare"), [("i2", -1), (">i4", -256), ("i8", 2**16), ("f8", 7)])
 def test_one_class_number_past_two_bytes_is_not_lost(dtype, rare, monkeypatch):
-    monkeypatch.setattr(arrays, "LEAST_TWO_BYTES", ROWS)
+    monkeypatch.setattr(arrays, "LEAST_LONG", ROWS)
     array = np.array([*range(ROWS), rare], dtype)
     assert_read_as_its_list(array, array.tolist(), packed=False)
+
+
+@pytest.mark.parametrize("order", "<>")
+@pytest.mark.parametrize(
+    "alphabet", [["a"], ["", "a", "a ", "é", "ǩ", "猫"], [f"class {k}" for k in range(25)]]
+)
+def test_text_is_read_as_bytes(alphabet, order, monkeypatch):
+    monkeypatch.setattr(arrays, "LEAST_LONG", ROWS)
+    listed = drawn(alphabet)
+    assert_read_as_its_list(np.array(listed[::-1], f"{order}U9")[::-1], listed, packed=True)
+
+
+def test_a_rare_text_outside_the_sample_is_not_lost(monkeypatch):
+    monkeypatch.setattr(arrays, "LEAST_LONG", ROWS)
+    monkeypatch.setattr(arrays, "TEXT_SAMPLE", 10)
+    for rare, packed in (("cats", False), ("ship", True)):
+        listed = [*drawn(["cat", "dog"]), rare]
+        assert_read_as_its_list(np.array(listed), listed, packed=packed)
+
+
+def test_a_series_of_text_is_read_as_its_list_and_a_hole_in_it_is_missing():
+    pd, pl = map(pytest.importorskip, ("pandas", "polars"))
+    listed = drawn(["cat", "dog", "cat\0"])
+    for hold in (pd.Series, pd.Categorical, pl.Series):
+        assert_read_as_its_list(hold(listed), listed, packed=False)
+        with pytest.raises(refmlc.InputError, match=r"y\[600\] is missing"):
+            inputs.read_labels(hold([*listed, None]), "y")
 
 
 def outcome(read, *arguments):

@@ -76,7 +76,7 @@ def test_classes_are_counted_alike_as_bytes_and_as_objects(classes, kind):
 @pytest.mark.parametrize("labels", [None, [700, 3], [3.0, 5], [-1, 3, 2**20]])
 def test_many_class_numbers_are_counted_as_their_lists_are(labels, monkeypatch):
     np = pytest.importorskip("numpy")
-    monkeypatch.setattr(arrays, "LEAST_TWO_BYTES", ROWS)
+    monkeypatch.setattr(arrays, "LEAST_LONG", ROWS)
     true, predicted = list(range(ROWS)), [k // 3 * 3 for k in range(ROWS)]
     for function in (refmlc.label_counts, refmlc.confusion_matrix):
         held = function(np.array(true), np.array(predicted), labels=labels)
@@ -101,7 +101,7 @@ def test_label_sets_are_counted_by_column(kind):
 @pytest.mark.parametrize("height", [1, 254, 255, 256])
 @pytest.mark.parametrize("width", [1, 3])
 def test_a_full_column_does_not_carry_into_the_next(height, width):
-    sums = tallies.column_sums(b"\1" * height * width, width, inputs.Weights(None, height))
+    sums = tallies.weight_by_column(b"\1" * height * width, width, inputs.Weights(None, height))
     assert sums == [height] * width
 
 

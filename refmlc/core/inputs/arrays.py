@@ -1,9 +1,9 @@
-"""Large arrays of few distinct numbers, read as a byte or two a cell, with no object for each."""
+"""Large arrays of few distinct values, read as a byte or two a cell, with no object for each."""
 
 import math
 import sys
 from collections.abc import Sequence
-from functools import reduce
+from functools import cache, reduce
 from operator import xor
 from typing import NamedTuple, cast
 
@@ -18,7 +18,9 @@ from refmlc.core.inputs.containers import (
 
 LEAST_PACKED, LEAST_PACKED_LIST = 300, 500
 """With fewer cells than this, an array or a list is quicker to read item by item."""
-LEAST_TWO_BYTES = 5_000
+LEAST_LONG = 5_000
+"""The same for an array of text, or of more than 256 classes."""
+TEXT_SAMPLE, MOST_TEXTS = 1_000, 64
 MOST_PACKED = 100_000_000
 MOST_HIGH_BYTES = 8
 """With more than this, a set finds the distinct numbers sooner than a pass for each does."""
@@ -75,6 +77,31 @@ def pack(values: object, dimensions: int) -> Packed | None:
     # The top byte alone tells 0, 1 and -1 apart.
     top_byte = {array.itemsize - 1: _AS_IT_IS}
     return _pack_dense(array, top_byte) or _pack_dense(array, _FLOAT_HASHES[array.itemsize])
+
+
+def pack_text(array: Array) -> Packed | None:
+    """A long array of few distinct texts as bytes; or None."""
+    if array.dtype.kind != "U" or not array.itemsize or not LEAST_LONG <= array.size <= MOST_ROWS:
+        return None
+    raw, size = array[:: array.size // TEXT_SAMPLE + 1].tobytes(), array.itemsize
+    texts = [*{raw[start : start + size] for start in range(0, len(raw), size)}]
+    if len(texts) > MOST_TEXTS:
+        return None
+    # Take each byte that tells more of the sample's texts apart, in the way that tells most.
+    tables: Hash = {}
+    keys, joined = bytes(len(texts)), b"".join(texts)
+    for at, place in enumerate(byte_places(array)):
+        layer = joined[place::size]
+        if len({*zip(keys, layer)}) > len({*keys}):
+            mixes = {_xor([keys, layer.translate(table)]): table for table in _scramblings()}
+            keys = max(mixes, key=lambda mixed: len({*mixed}))
+            tables[at] = mixes[keys]
+    return _pack_dense(array, tables or {0: _AS_IT_IS}) if len({*keys}) == len(texts) else None
+
+
+@cache
+def _scramblings() -> list[bytes]:
+    return [bytes(byte * factor % 257 % 256 for byte in _BYTES) for factor in range(3, 256, 17)]
 
 
 def pack_list(items: Sequence[object]) -> Packed | None:
@@ -189,7 +216,7 @@ class TwoBytes(NamedTuple):
 def two_bytes(values: object) -> TwoBytes | None:
     """A long array of whole numbers from 0 to 65,535; or None."""
     shape = shape_of(values)
-    if len(shape) != 1 or not LEAST_TWO_BYTES <= shape[0] <= MOST_ROWS:
+    if len(shape) != 1 or not LEAST_LONG <= shape[0] <= MOST_ROWS:
         return None
     array = array_of_numbers(values)
     if array is None or array.dtype.kind not in "iu" or (size := array.itemsize) == 1:

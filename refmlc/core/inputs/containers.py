@@ -67,20 +67,24 @@ def shape_of(values: object) -> tuple[int, ...]:
     return (len(cast(Sized, values)),) if hasattr(type(values), "to_pylist") else ()  # pyarrow
 
 
+def array_behind(values: object) -> Array | None:
+    """The NumPy array that a tensor, a Series or a table turns into, if it does."""
+    if is_array(values):
+        return values
+    # A masked array would hand over the numbers under its mask.
+    if "numpy" not in sys.modules or hasattr(type(values), "filled"):
+        return None
+    try:
+        array = call(values, "__array__")
+    except (AttributeError, TypeError, ValueError, RuntimeError):  # As a tensor with a gradient.
+        return None
+    return array if is_array(array) and array.shape == shape_of(values) else None
+
+
 def array_of_numbers(values: object) -> Array | None:
-    """The NumPy array behind an array, a tensor or a table, if it holds bools, ints or floats."""
-    if not is_array(values):
-        # A masked array would hand over the numbers under its mask.
-        if "numpy" not in sys.modules or hasattr(type(values), "filled"):
-            return None
-        shape = shape_of(values)
-        try:
-            values = call(values, "__array__")
-        except (AttributeError, TypeError, ValueError, RuntimeError):  # As a tensor with gradients.
-            return None
-        if not is_array(values) or values.shape != shape:
-            return None
-    return values if values.dtype.str[1:] in _NUMBER_TYPES else None
+    """`array_behind`, if it holds bools, ints or floats."""
+    array = array_behind(values)
+    return array if array is not None and array.dtype.str[1:] in _NUMBER_TYPES else None
 
 
 def is_too_large(shape: tuple[int, ...]) -> bool:

@@ -12,10 +12,18 @@ from typing import cast
 from refmlc.core.errors import InputError
 from refmlc.core.inputs import arrays
 from refmlc.core.inputs.bitsets import bit_planes, rows_by_number
-from refmlc.core.inputs.containers import attribute, is_array, plain
+from refmlc.core.inputs.containers import (
+    array_behind,
+    attribute,
+    is_array,
+    is_too_large,
+    plain,
+    shape_of,
+)
 from refmlc.core.inputs.names import category_order
 from refmlc.core.inputs.numbers import require_modest
 from refmlc.core.inputs.sequences import (
+    all_of_type,
     describe,
     holds_rows,
     read_data,
@@ -157,20 +165,37 @@ def read_labels(values: object, name: str) -> Labels:
         values = plain(values)
     if type(values) is list and 0 < len(values) < arrays.LEAST_PACKED_LIST:
         return _read_items(values, name)
-    items: list[Label] = values if isinstance(values, list) else []
-    if not items:
-        packed = arrays.pack(values, 1)
-    else:
-        packed = arrays.pack_list(items) if len(items) >= arrays.LEAST_PACKED_LIST else None
-    if packed and all(map(_is_plain, packed.numbers.values())):
-        classes = sorted_labels({*packed.numbers.values()}, name)
-        labels = Labels(items, classes, packed.codes(classes))
-    elif not items and (parts := arrays.two_bytes(values)):
-        labels = ManyClasses(parts)
-    else:
-        labels = _read_items(items or read_sequence(values, name), name)
+    labels = _read_long(values, name) or _read_items(read_sequence(values, name), name)
     labels.order = category_order(values)
     return labels
+
+
+def _read_long(values: object, name: str) -> Labels | None:
+    """Many labels, by the quickest way that applies to what holds them; or None."""
+    if isinstance(values, list):
+        packed = arrays.pack_list(values) if len(values) >= arrays.LEAST_PACKED_LIST else None
+        return _read_packed(packed, values, name) if packed else None
+    shape = shape_of(values)
+    if len(shape) != 1 or not arrays.LEAST_PACKED <= shape[0] <= arrays.MOST_PACKED:
+        return None
+    if (array := array_behind(values)) is None:
+        return None
+    # A Series is not packed as text, since NumPy's text would lose a final NUL.
+    if packed := arrays.pack(array, 1) or (array is values and arrays.pack_text(array)):
+        return _read_packed(packed, [], name)
+    if parts := arrays.two_bytes(array):
+        return ManyClasses(parts)
+    if array is not values and array.dtype.kind == "O" and not is_too_large(shape):
+        texts = array.tolist()  # A Series of text takes far longer to list its own items.
+        return _read_items(texts, name) if all_of_type(texts, str) else None
+    return None
+
+
+def _read_packed(packed: arrays.Packed, items: list[Label], name: str) -> Labels | None:
+    if not all(map(_is_plain, packed.numbers.values())):
+        return None
+    classes = sorted_labels({*packed.numbers.values()}, name)
+    return Labels(items, classes, packed.codes(classes))
 
 
 def _read_items(labels: list[Label], name: str) -> Labels:

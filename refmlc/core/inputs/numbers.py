@@ -89,10 +89,12 @@ class Matrix:
 
 def read_number(value: object, name: str, domain: Domain = FINITE) -> PlainNumber:
     """One number in a domain."""
-    number = value if type(value) in (float, int) and value == value else _real(value, name)
-    if not domain.holds(cast(PlainNumber, number)):
+    if (type(value) is int or type(value) is float) and domain.low < value < domain.high:
+        return value
+    number = value if type(value) is int else _real(value, name)
+    if not domain.holds(number):
         raise InputError(f"{name} is {show(number)}, but must be {domain.description}")
-    return cast(PlainNumber, number)
+    return number
 
 
 def _real(value: object, name: str) -> PlainNumber:

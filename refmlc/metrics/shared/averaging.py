@@ -70,7 +70,11 @@ def weighted_equally(labels: Iterable[tuple[Label, object]]) -> Iterator[Term]:
 
 def weighted_by_positives(labels: Iterable[tuple[Label, Problem]]) -> Iterator[Term]:
     """A label that never occurs has weight 0, so its value is not needed, defined or not."""
-    return ((one, one.positives, place("label", label)) for label, one in labels if one.positives)
+    return (
+        (problem, problem.positives, place("label", label))
+        for label, problem in labels
+        if problem.positives
+    )
 
 
 def list_of(measure: Measure, terms: Iterable[Term]) -> Values:

@@ -182,9 +182,8 @@ class CellTable:
     def __init__(
         self, y_true: Data, y_pred: Data, sample_weight: Data | None, labels: Data | None = None
     ) -> None:
-        (self.true, self.weights), (self.predicted, _) = read_label_sets(
-            y_true, y_pred, sample_weight
-        )
+        true, predicted = read_label_sets(y_true, y_pred, sample_weight)
+        self.true, self.predicted, self.weights = true.matrix, predicted.matrix, true.weights
         self.labels = labels
 
     @property
@@ -222,8 +221,9 @@ class CellTable:
         if width > L:
             chosen = bytes(map({*self.columns}.__contains__, range(width))) * self.true.height
             true, predicted = bytes(compress(true, chosen)), bytes(compress(predicted, chosen))
-        right = tallies.both(true, predicted)
-        return list(zip(row_sums(right, L), row_sums(true, L), row_sums(predicted, L)))
+        height = self.true.height
+        sums = row_sums(tallies.both(true, predicted) + true + predicted, L)
+        return list(zip(sums[:height], sums[height:-height], sums[-height:]))
 
     def of_rows(self) -> tuple[CountColumns, list[int]]:
         """The distinct counts that rows have, and the weight of the rows that have each."""

@@ -151,7 +151,7 @@ def both(true: bytes, predicted: bytes) -> bytes:
     return (int.from_bytes(true) & int.from_bytes(predicted)).to_bytes(len(true))
 
 
-def column_sums(cells: bytes, width: int, weights: Weights) -> Sequence[int]:
+def weight_by_column(cells: bytes, width: int, weights: Weights) -> Sequence[int]:
     """The weight of the rows that have a 1, in each column of a 0/1 matrix."""
     if len(cells) < min(255 * width, MOST_CELLS_BY_REMAINDER) and weights.scaled is None:
         # Casting out nines: the rows are the digits of a number in base 256^width. None carries.
@@ -165,4 +165,4 @@ def label_totals(true: Indicators, predicted: Indicators, weights: Weights) -> T
         sets = [[marked_rows(Y.column(k)) for k in range(Y.width)] for Y in (true, predicted)]
         return _of_sets(sets[0], sets[1], weights)
     layers = both(true.cells, predicted.cells), true.cells, predicted.cells
-    return Totals(*[column_sums(cells, true.width, weights) for cells in layers])
+    return Totals(*[weight_by_column(cells, true.width, weights) for cells in layers])

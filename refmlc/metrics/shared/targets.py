@@ -20,17 +20,19 @@ from refmlc.core.inputs import (
     require_aligned,
 )
 from refmlc.metrics.shared.columns import Column
-from refmlc.metrics.shared.tallies import column_sums
+from refmlc.metrics.shared.tallies import weight_by_column
 
 _IS_ZERO = bytes([1] + [0] * 255)
 _NARROW = 64
 
 
-class LabelSets(NamedTuple):
+class LabelSets:
     """A 0 or 1 for each of L labels in each row, and the rows' weights."""
 
-    matrix: Indicators
-    weights: Weights
+    __slots__ = ("matrix", "weights")
+
+    def __init__(self, matrix: Indicators, weights: Weights) -> None:
+        self.matrix, self.weights = matrix, weights
 
     def column(self, index: int) -> Column:
         return Column(self.matrix.column(index), 1, self.weights)
@@ -48,6 +50,10 @@ Targets = Classes | LabelSets
 
 def read_task(y_true: Data, y_pred: Data) -> tuple[Data, Data, bool]:
     """Both arguments, ready to be read again, and whether they are multi-label."""
+    if type(y_true) is list is type(y_pred) and y_true and y_pred:
+        first = type(y_true[0])
+        if first is type(y_pred[0]) and first in (int, list, str):
+            return y_true, y_pred, first is list
     true, predicted = read_data(y_true, "y_true"), read_data(y_pred, "y_pred")
     multilabel = holds_rows(true)
     if multilabel != holds_rows(predicted):
@@ -107,16 +113,19 @@ def labels_on(Y: LabelSets) -> Column:
 
 def wrong_cells(y_true: LabelSets, y_pred: LabelSets) -> LabelSets:
     """[yₗ != ŷₗ] for each label of each row."""
-    true, predicted = y_true.matrix, y_pred.matrix
-    differ = int.from_bytes(true.cells) ^ int.from_bytes(predicted.cells)
-    cells = Indicators(differ.to_bytes(len(true.cells)), true.height, true.width)
-    return LabelSets(cells, y_true.weights)
+    cells = _differing(true := y_true.matrix, y_pred.matrix)
+    return LabelSets(Indicators(cells, true.height, true.width), y_true.weights)
+
+
+def _differing(true: Indicators, predicted: Indicators) -> bytes:
+    return (int.from_bytes(true.cells) ^ int.from_bytes(predicted.cells)).to_bytes(len(true.cells))
 
 
 def wrong_labels_per_row(y_true: Targets, y_pred: Targets) -> Column:
     """Σₗ [yₗ != ŷₗ] for each row. With one label a row, that is [y != ŷ]."""
     if isinstance(y_true, LabelSets) and isinstance(y_pred, LabelSets):
-        return labels_on(wrong_cells(y_true, y_pred))
+        wrong = row_sums(_differing(y_true.matrix, y_pred.matrix), y_true.matrix.width)
+        return Column(wrong, 1, y_true.weights)
     assert isinstance(y_true, Classes) and isinstance(y_pred, Classes)
     return Column(y_true.labels.differences(y_pred.labels), 1, y_true.weights)
 
@@ -131,4 +140,4 @@ def equal_per_row(y_true: Targets, y_pred: Targets) -> Column:
 
 def mean_by_label(Y: LabelSets) -> Column:
     """The mean of each label over the rows."""
-    return Column(column_sums(Y.matrix.cells, Y.matrix.width, Y.weights), Y.weights.total)
+    return Column(weight_by_column(Y.matrix.cells, Y.matrix.width, Y.weights), Y.weights.total)
