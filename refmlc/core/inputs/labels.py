@@ -181,7 +181,7 @@ def _read_long(values: object, name: str) -> Labels | None:
     if (array := array_behind(values)) is None:
         return None
     # A Series is not packed as text, since NumPy's text would lose a final NUL.
-    if packed := arrays.pack(array, 1) or (array is values and arrays.pack_text(array)):
+    if packed := arrays.pack(array, 1) or (arrays.pack_text(array) if array is values else None):
         return _read_packed(packed, [], name)
     if parts := arrays.two_bytes(array):
         return ManyClasses(parts)

@@ -26,6 +26,8 @@ from refmlc.metrics.shared.targets import read_label_sets, read_labelled_rows, r
 _CELLS = (1, 1), (0, 1), (1, 0), (0, 0)
 """The truth and the prediction of TP, FP, FN and TN."""
 
+FEW_ROWS = 32
+
 CHOOSE_AN_AVERAGE = "choose 'micro', 'macro', 'weighted' or None, or 'samples' for multi-label rows"
 
 
@@ -166,7 +168,7 @@ class ClassTable:
     def pooled(self) -> Counts:
         return self.of_labels().added()
 
-    def of_rows(self) -> tuple[CountColumns, list[int]]:
+    def of_rows(self) -> tuple[CountColumns, list[int] | None]:
         raise InputError(NO_ROWS)
 
     def by_row(self) -> Iterable[Term]:
@@ -214,7 +216,7 @@ class CellTable:
     def pooled(self) -> Counts:
         return self.of_labels().added()
 
-    def _row_totals(self) -> list[tuple[int, int, int]]:
+    def _row_totals(self) -> Totals:
         """For each row, how many of its labels are true and predicted, true, and predicted."""
         true, predicted = self.true.cells, self.predicted.cells
         width, L = self.true.width, len(self.columns)
@@ -223,17 +225,19 @@ class CellTable:
             true, predicted = bytes(compress(true, chosen)), bytes(compress(predicted, chosen))
         height = self.true.height
         sums = row_sums(tallies.both(true, predicted) + true + predicted, L)
-        return list(zip(sums[:height], sums[height:-height], sums[-height:]))
+        return Totals(sums[:height], sums[height:-height], sums[-height:])
 
-    def of_rows(self) -> tuple[CountColumns, list[int]]:
-        """The distinct counts that rows have, and the weight of the rows that have each."""
-        rows = self.weights.tally(self._row_totals())
+    def of_rows(self) -> tuple[CountColumns, list[int] | None]:
+        """The counts of the rows, and their weights. Of many rows, those alike are merged."""
+        if self.true.height <= FEW_ROWS and self.weights.all_count():
+            return CountColumns(self._row_totals(), len(self.columns)), self.weights.scaled
+        rows = self.weights.tally(zip(*self._row_totals()))
         return CountColumns(Totals._make(zip(*rows)), len(self.columns)), [*rows.values()]
 
     def by_row(self) -> Iterable[Term]:
         L = len(self.columns)
         return distinct_rows(
-            self._row_totals(), self.weights, lambda totals: Counts.from_totals(*totals, L)
+            [*zip(*self._row_totals())], self.weights, lambda totals: Counts.from_totals(*totals, L)
         )
 
 

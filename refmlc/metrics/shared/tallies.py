@@ -102,8 +102,11 @@ def confusion_cells(
         rows = enumerate(confusion_counts(true, predicted, weights, order))
         return {(j, k): weight for j, row in rows for k, weight in compress(enumerate(row), row)}
     place = _places(true.classes + predicted.classes, order)
-    at = place.__getitem__
-    cells = weights.tally(zip(map(at, true.each()), map(at, predicted.each())))
+    cells: dict[tuple[int, int], int] = {}
+    for y, guess, weight in zip(true.each(), predicted.each(), weights.each()):
+        if weight:
+            cell = place[y], place[guess]
+            cells[cell] = cells.get(cell, 0) + weight
     if len(place) == len(order):
         return cells
     return {cell: weight for cell, weight in cells.items() if len(order) not in cell}
