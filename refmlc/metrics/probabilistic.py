@@ -160,15 +160,15 @@ def _on_class_scores(
     measure, places = measure.given(zero_division), read_whole(k, "k", 1)
     read_choice(average, "average", ("micro", "macro", "weighted", None))
     data = read_class_scores(y_true, y_score, labels, sample_weight)
-
-    def symbols(rows: ClassScores) -> Symbols:
-        scores = Scores(rows.scores, rows.weights)
-        return Symbols(scores=scores, score_of_true_class=rows.of_true_class(), k=places)
-
     if average in ("micro", "weighted"):  # Weighing each class by its rows gives the same mean.
-        return measure.of(symbols(data))
-    classes = weighted_equally((label, symbols(rows)) for label, rows in data.by_true_class())
+        return measure.of(_top_k_symbols(data, places))
+    by_class = ((label, _top_k_symbols(rows, places)) for label, rows in data.by_true_class())
+    classes = weighted_equally(by_class)
     return mean_of(measure, classes) if average == "macro" else list_of(measure, classes)
+
+
+def _top_k_symbols(rows: ClassScores, k: int) -> Symbols:
+    return Symbols(scores=rows, score_of_true_class=rows.of_true_class(), k=k)
 
 
 @Typed[TopK]()

@@ -26,9 +26,9 @@ NO_TRUE_LABEL = "it has no true label"
 def _on_scores(
     measure: Measure, y_true: Data, y_score: Data, *, sample_weight: Data | None = None
 ) -> Value:
-    truth, matrix, weights = read_label_scores(y_true, y_score, sample_weight)
-    scores = Scores(matrix, weights)
-    return measure.of(Symbols(scores=scores, true_labels=truth, false_labels=truth.complement()))
+    data = read_label_scores(y_true, y_score, sample_weight)
+    truth = data.truth
+    return measure.of(Symbols(scores=data, true_labels=truth, false_labels=truth.complement()))
 
 
 @metric(_on_scores)

@@ -7,41 +7,38 @@ from itertools import compress, repeat
 from operator import sub
 from typing import NamedTuple
 
-from refmlc.core.inputs import Indicators, Matrix, PlainNumber, Weights
+from refmlc.core.inputs import Indicators, PlainNumber
 from refmlc.metrics.shared.columns import Column
-from refmlc.metrics.shared.scored import LabelScores
+from refmlc.metrics.shared.scored import ClassScores, LabelScores
 
 Ranks = tuple[int, ...]
 """For each true label of a row, best first: how many labels score at least as high as it does."""
 
 
-class Scores(NamedTuple):
-    """A row of scores for each example, and the rows' weights."""
-
-    matrix: Matrix
-    weights: Weights
+Scores = ClassScores | LabelScores
+"""A row of scores for each example, with the rows' weights."""
 
 
-def highest(scores: Scores) -> list[PlainNumber]:
+def highest(data: Scores) -> list[PlainNumber]:
     """The highest score of each row."""
-    return list(map(max, scores.matrix.rows))
+    return list(map(max, data.scores.rows))
 
 
-def lowest(scores: Scores, *, among: Indicators) -> list[PlainNumber]:
+def lowest(data: Scores, *, among: Indicators) -> list[PlainNumber]:
     """The lowest score of some labels of each row, or inf if the row has none of them."""
-    rows = zip(scores.matrix.rows, among.rows())
+    rows = zip(data.scores.rows, among.rows())
     return [min(compress(row, chosen)) if 1 in chosen else math.inf for row, chosen in rows]
 
 
-def occurs(levels: Iterable[PlainNumber], scores: Scores, *, among: Indicators) -> Column:
+def occurs(levels: Iterable[PlainNumber], data: Scores, *, among: Indicators) -> Column:
     """For each row: whether one of these labels has the row's level as its score."""
-    chosen = map(compress, scores.matrix.rows, among.rows())
-    return Column([level in row for level, row in zip(levels, chosen)], 1, scores.weights)
+    chosen = map(compress, data.scores.rows, among.rows())
+    return Column([level in row for level, row in zip(levels, chosen)], 1, data.weights)
 
 
-def count_at_least(levels: Iterable[PlainNumber], scores: Scores) -> Column:
+def count_at_least(levels: Iterable[PlainNumber], data: Scores) -> Column:
     """For each row: how many of its scores are at least the row's level."""
-    matrix, weights = scores
+    matrix, weights = data.scores, data.weights
     below = map(bisect_left, map(sorted, matrix.rows), levels)
     return Column([*map(sub, repeat(matrix.width), below)], 1, weights)
 
