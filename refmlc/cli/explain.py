@@ -51,7 +51,7 @@ EXAMPLES = f"""examples:
 Write a number with the digits that were reported, since they say how it was rounded.
 A file may have up to {MOST_BYTES // 2**20} MiB. `refmlc show explain` prints the rules.
 
-The exit status is 0 if every number is explained, 1 if one is not, and 2 for misuse."""
+It exits with 0 when each number has a match, 1 when one has none, and 2 for misuse."""
 
 
 def _add_arguments(parser: ArgumentParser) -> None:

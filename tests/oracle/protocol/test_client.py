@@ -262,6 +262,12 @@ def test_a_program_that_claims_nothing_usable_is_misuse(capsys, command, cause):
     assert cause in text
 
 
+def test_an_unknown_function_is_refused_even_when_only_another_is_checked(capsys):
+    status, text = run(capsys, hello(implements=[ARGMAX, {"function": "new"}]), "--only", "argmax")
+    assert status == 2
+    assert "implements[1]: 'new' is not in the catalog" in text
+
+
 def test_a_crash_is_one_claims_result_and_the_rest_go_on(capsys):
     claims = [{"function": name, "max_rows": 1} for name in ("argmax", "softmax", "argmax")]
     code = "0 if request['claim'] != 1 else sys.exit('gone')"
