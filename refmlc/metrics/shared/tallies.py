@@ -39,7 +39,7 @@ def class_totals(
             C = _by_codes(true, predicted, weights, order)
             sums = [[*map(sum, lines)][:-1] for lines in (C, zip(*C))]
             return Totals(list(map(getitem, C, range(len(order)))), *sums)
-    hits = _zeros(true, predicted, order)
+    hits = _as_list({}) if _can_index(true, predicted, order) else defaultdict(int)
     misses, false_alarms = hits.copy(), hits.copy()
     for y, guess, weight in zip(true.each(), predicted.each(), weights.each()):
         if y == guess:
@@ -55,13 +55,21 @@ def class_totals(
     )
 
 
-def _zeros(true: Labels, predicted: Labels, order: Sequence[Label]) -> dict[Label, int]:
-    """A count of 0 for every label. Where all labels can index a list, that is quicker."""
-    if type(true) is ManyClasses is type(predicted):
-        numbers = {*true.classes, *predicted.classes}
-        if numbers.issuperset(order) and all_of_type(order, int):
-            return cast("dict[Label, int]", [0] * 2**16)
-    return defaultdict(int)
+def _can_index(true: Labels, predicted: Labels, order: Sequence[Label]) -> bool:
+    """Whether every label can index a list of 65,536 items, which is quicker than a dict."""
+    return (
+        type(true) is ManyClasses is type(predicted)
+        and all_of_type(order, int)
+        and {*true.classes, *predicted.classes}.issuperset(order)
+    )
+
+
+def _as_list(numbers: Mapping[Label, int]) -> dict[Label, int]:
+    """A dict with keys that `_can_index`, as a list. It has 0 for every other key."""
+    listed = cast("dict[Label, int]", [0] * 2**16)
+    for label, number in numbers.items():
+        listed[label] = number
+    return listed
 
 
 def totals_of_class(
@@ -102,11 +110,8 @@ def confusion_cells(
         rows = enumerate(confusion_counts(true, predicted, weights, order))
         return {(j, k): weight for j, row in rows for k, weight in compress(enumerate(row), row)}
     place = _places(true.classes + predicted.classes, order)
-    cells: dict[tuple[int, int], int] = {}
-    for y, guess, weight in zip(true.each(), predicted.each(), weights.each()):
-        if weight:
-            cell = place[y], place[guess]
-            cells[cell] = cells.get(cell, 0) + weight
+    at = place.__getitem__
+    cells = weights.tally(zip(map(at, true.each()), map(at, predicted.each())))
     if len(place) == len(order):
         return cells
     return {cell: weight for cell, weight in cells.items() if len(order) not in cell}
@@ -125,6 +130,8 @@ def _by_labels(
     """The confusion matrix, with a last row and column for the classes outside `order`."""
     C = [[0] * (len(order) + 1) for _ in range(len(order) + 1)]
     place = _places(true.classes + predicted.classes, order)
+    if _can_index(true, predicted, order):
+        place = _as_list(place)
     for y, guess, weight in zip(true.each(), predicted.each(), weights.each()):
         C[place[y]][place[guess]] += weight
     return C
