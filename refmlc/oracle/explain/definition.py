@@ -10,6 +10,7 @@ from typing import NamedTuple
 from refmlc.oracle.conventions import Convention, Explanation, remedy
 from refmlc.oracle.explain.columns import has_default_positive
 from refmlc.oracle.explain.data import Column, Data, Step
+from refmlc.oracle.explain.metrics import ROW_MEANS
 from refmlc.oracle.reference import Holds, Reference, Setting
 from refmlc.oracle.reference.convention import Family, Layer
 from refmlc.oracle.reference.kind import MEASURES
@@ -67,6 +68,11 @@ class Basis:
     @property
     def takes_scores(self) -> bool:
         return self.data.scores in self.columns.values()
+
+    @property
+    def is_plain_mean(self) -> bool:
+        """Whether its value is the mean of the rows' own, so that equal batches can be joined."""
+        return self.reference.function in ROW_MEANS and not self.data.weights
 
     @cached_property
     def setting(self) -> Setting:

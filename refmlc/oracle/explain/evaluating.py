@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from functools import lru_cache, partial
+from itertools import pairwise
 
 from refmlc.core.errors import InputError, UndefinedError
 from refmlc.metrics.shared.reused import ReusedScores
@@ -19,6 +20,7 @@ from refmlc.oracle.conventions.variations import (
 )
 from refmlc.oracle.explain.data import Column
 from refmlc.oracle.explain.definition import Basis, Definition
+from refmlc.oracle.explain.readings import BATCH_SIZES
 from refmlc.oracle.reference import Holds
 from refmlc.oracle.reference.convention import (
     Call,
@@ -85,6 +87,7 @@ class Evaluator:
     def __init__(self) -> None:
         self.work = 0
         self._batches: dict[Hashable, list[Batch]] = {}
+        self._slices: dict[Hashable, Batch] = {}
         self._outcomes: dict[Hashable, list[float]] = {}
         self._defined: set[Hashable] = set()
 
@@ -132,8 +135,22 @@ class Evaluator:
 
     def _batches_of(self, basis: Basis) -> list[Batch]:
         if (key := _cut(basis)) not in self._batches:
-            self._batches[key] = list(_cut_up(basis))
+            batching = basis.data.batching
+            self._batches[key] = (
+                [*self._cut_up(basis, batching.size)] if batching else [_whole(basis)]
+            )
         return self._batches[key]
+
+    def _cut_up(self, basis: Basis, size: int) -> Iterator[Batch]:
+        count, columns = basis.data.rows, basis.columns
+        ends = [*range(0, count, size), count]
+        if basis.is_plain_mean:  # The full batches are joined, and all sizes share the first rows.
+            ends = sorted({0, max(0, count - max(BATCH_SIZES)), count - count % size, count})
+        for start, end in pairwise(ends):
+            if (key := (*columns.items(), start, end)) not in self._slices:
+                cut = {name: column.items[start:end] for name, column in columns.items()}
+                self._slices[key] = Batch(cut, end - start)
+            yield self._slices[key]
 
 
 def _outcomes(definition: Definition, batches: list[Batch], *, exactly: bool) -> list[float]:
@@ -154,10 +171,12 @@ def _outcomes(definition: Definition, batches: list[Batch], *, exactly: bool) ->
 
 def _combined(basis: Basis, batches: list[Batch], values: list[float]) -> Exact:
     """The mean over the batches. One whose value is undefined is left out."""
-    by_size = basis.data.batching and basis.data.batching.by_size
+    sizes, batching = [batch.size for batch in batches], basis.data.batching
+    if batching and not batching.by_size and basis.data.rows % batching.size:
+        sizes[-1] = batching.size  # The short last batch counts as much as a full one.
     terms: Counter[float] = Counter()
-    for batch, value in zip(batches, values):
-        terms[value] += batch.size if by_size else 1
+    for size, value in zip(sizes, values):
+        terms[value] += size
     mean = weighted_mean((exact(value), size) for value, size in terms.items())
     return basis.rescaling.slope * mean + basis.rescaling.intercept
 
@@ -165,7 +184,7 @@ def _combined(basis: Basis, batches: list[Batch], values: list[float]) -> Exact:
 def _cut(basis: Basis) -> Hashable:
     """All that decides the batches."""
     size = basis.data.batching and basis.data.batching.size
-    return *basis.columns.items(), size, basis.reference.takes_weights
+    return *basis.columns.items(), size, basis.reference.takes_weights, size and basis.is_plain_mean
 
 
 def _calls(definition: Definition, above: int = 0) -> Hashable:
@@ -182,28 +201,19 @@ def _core(definition: Definition) -> Hashable:
     return _calls(definition, above=Layer.ZERO_DIVISION)
 
 
-def _cut_up(basis: Basis) -> Iterator[Batch]:
-    data, columns = basis.data, basis.columns
+def _whole(basis: Basis) -> Batch:
+    data, reference = basis.data, basis.reference
     # A weighted loss may be divided by the number of its rows, so those stay apart.
-    counts_rows = data.weights and any(
-        one.layer is Layer.LAYOUT for one in basis.reference.conventions
-    )
-    is_repetitive = data.scores_are_labels and not counts_rows
-    if data.batching:
-        for start in range(0, data.rows, size := data.batching.size):
-            cut = {name: column.items[start : start + size] for name, column in columns.items()}
-            yield Batch(cut, min(size, data.rows - start))
-    elif basis.reference.takes_weights and (not basis.takes_scores or is_repetitive):
-        yield Batch(_distinct_rows(columns), data.rows)
-    else:
-        arguments = {name: column.items for name, column in columns.items()}
-        if basis.takes_scores:
-            truth, scores = basis.reference.argument_names[:2]
-            reused = ReusedScores(
-                arguments[scores], arguments[truth], arguments.get("sample_weight")
-            )
-            arguments[scores] = numbers(reused)
-        yield Batch(arguments, data.rows)
+    counts_rows = data.weights and any(one.layer is Layer.LAYOUT for one in reference.conventions)
+    is_repetitive = not basis.takes_scores or (data.scores_are_labels and not counts_rows)
+    if reference.takes_weights and is_repetitive:
+        return Batch(_distinct_rows(basis.columns), data.rows)
+    arguments = {name: column.items for name, column in basis.columns.items()}
+    if basis.takes_scores:
+        truth, scores = reference.argument_names[:2]
+        reused = ReusedScores(arguments[scores], arguments[truth], arguments.get("sample_weight"))
+        arguments[scores] = numbers(reused)
+    return Batch(arguments, data.rows)
 
 
 def _distinct_rows(columns: Mapping[str, Column]) -> dict[str, list[float]]:

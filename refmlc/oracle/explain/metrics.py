@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from difflib import get_close_matches
 from typing import Literal, get_args, get_origin
 
+import refmlc
 from refmlc.oracle.cases import steering
 from refmlc.oracle.catalog import REFERENCES
 from refmlc.oracle.explain.data import Data
@@ -18,6 +19,9 @@ USUAL_VALUES: dict[str, tuple[object, ...]] = {
     "reduction": (),  # A summed loss is a convention already.
 }
 """For the options that take a number. The others list their values in the signature."""
+
+ROW_MEANS = refmlc.log_loss, refmlc.brier_score
+"""Costly metrics that are the mean of a value for each row, whatever the other rows are."""
 
 
 def is_explainable(reference: Reference) -> bool:

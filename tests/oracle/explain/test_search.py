@@ -186,6 +186,15 @@ def test_another_number_that_people_report_under_a_name(value, reference, column
     assert not any(name in one.name for one in explain(None, reference, **columns).matches)
 
 
+@pytest.mark.parametrize("size", [8, 100, 1024])
+def test_a_mean_of_losses_over_batches_is_the_mean_of_each_batch(size):
+    scores = [(at * at % 97) / 97 for at in range(1110)]
+    errors = [(1 - score) ** 2 for score in scores]
+    mean = statistics.fmean(statistics.fmean(errors[i : i + size]) for i in range(0, 1110, size))
+    (match,) = explain(f"{mean:.10f}", refmlc.brier_score, [1] * 1110, scores).matches
+    assert match.definitions[0].summaries == (f"the values of batches of {size} rows are averaged",)
+
+
 def test_a_best_threshold_may_not_exist():
     assert explain("0.5000", refmlc.accuracy, [0, 0], [0.2, 0.7])
 
