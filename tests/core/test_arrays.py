@@ -216,7 +216,8 @@ def outcome(read, *arguments):
 @pytest.mark.parametrize("domain", [inputs.PROBABILITY, inputs.SCORE, inputs.NON_NEGATIVE])
 def test_numbers_are_read_and_refused_as_their_lists_are(dtype, domain):
     def rows(values):
-        return inputs.read_matrix(values, "X", domain).rows
+        matrix = inputs.read_matrix(values, "X", domain)
+        return [*map(list, matrix.each_row())], matrix.rows
 
     for rare in [1, -1, 2] + [-0.0, np.nan, np.inf, -np.inf] * ("f" in dtype):
         common = [0, 0.25, 1] if "f" in dtype else [0, 1]

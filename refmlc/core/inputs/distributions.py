@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Sequence
 
 from refmlc.core.errors import InputError
-from refmlc.core.inputs.numbers import PlainNumber
+from refmlc.core.inputs.numbers import Matrix, PlainNumber
 
 BFLOAT16_BITS, FLOAT16_BITS = 8, 11
 FLOAT32_EPSILON = 2.0**-23
@@ -12,15 +12,16 @@ SAVED_DECIMALS = range(2, 8)
 
 
 def require_distribution(
-    rows: Sequence[Sequence[PlainNumber]], place: Callable[[int], str]
+    rows: Matrix | Sequence[Sequence[PlainNumber]], place: Callable[[int], str]
 ) -> None:
     """Refuse a row of probabilities whose sum is further from 1 than rounding can explain."""
-    totals = list(map(math.fsum, rows))
+    each_row = rows.each_row if isinstance(rows, Matrix) else rows.__iter__
+    totals = list(map(math.fsum, each_row()))
     # float32 can lose as much as float16 does, when it works on large logarithms.
-    slack = _slack(len(rows[0]), FLOAT16_BITS)
+    slack = _slack(len(next(iter(each_row()))), FLOAT16_BITS)
     if 1 - slack <= min(totals) and max(totals) <= 1 + slack:
         return
-    for index, (row, total) in enumerate(zip(rows, totals)):
+    for index, (row, total) in enumerate(zip(each_row(), totals)):
         if not (abs(total - 1) <= slack or _is_bfloat16(row, total) or _is_saved(row)):
             raise InputError(
                 f"{place(index)} sums to {total!r}, not 1; rounding does not explain that,"

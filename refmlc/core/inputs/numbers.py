@@ -83,6 +83,10 @@ class Matrix:
             self._rows = in_rows(self.cells, self.width)
         return self._rows
 
+    def each_row(self) -> Iterable[Sequence[PlainNumber]]:
+        """The rows, for one pass. No list is kept for each, which would keep the collector busy."""
+        return self._rows or zip(*[iter(self.cells)] * self.width)
+
     def column(self, index: int) -> list[PlainNumber]:
         return self.cells[index :: self.width]
 
