@@ -43,7 +43,8 @@ class Experience:
 
     def probability(self, mutant, test):
         """Of a kill. The estimate for each scope is the prior of the next, narrower one."""
-        estimate = 0.05
+        is_its_own = f"test_{mutant.path.name}" in test
+        estimate = 1.0 if is_its_own else 0.05
         for scope in self.scopes(mutant, test):
             estimate = (self.kills.get(scope, 0) + estimate) / (self.tries.get(scope, 0) + 1)
         return estimate

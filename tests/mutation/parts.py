@@ -19,10 +19,16 @@ OF_FUNCTIONS = [
     *("refmlc/core", "refmlc/exact.py", "refmlc/formulas", "refmlc/metrics", "spec/*.md"),
     *("tests/core", "tests/derivations", "tests/exact", "tests/formulas", "tests/metrics"),
     *("tests/test_*_data.py", "tests/test_general_laws.py", "tests/test_names_everywhere.py"),
+    "tests/test_arguments_in_two_orders.py",
+]
+OF_THE_NUMBER = [
+    *("refmlc/core", "refmlc/exact.py", "spec/exact.md", "tests/core/test_exact.py"),
+    *("tests/derivations", "tests/exact", "tests/formulas", "tests/metrics/test_uncertainty.py"),
 ]
 OF_STRATEGIES = [
     *("refmlc/multiclass", "refmlc/multilabel", "spec/*.md"),
     *("tests/multiclass", "tests/multilabel", "tests/linear/test_models.py"),
+    "tests/test_arguments_in_two_orders.py",
 ]
 OF_JUDGING = [
     *("refmlc/oracle", "spec/*.md", "tests/oracle/judging", "tests/oracle/forms"),
@@ -34,6 +40,6 @@ PARTS = {
     "The formulas": Part(["refmlc/formulas"], OF_FUNCTIONS),
     "The metrics": Part(["refmlc/metrics"], OF_FUNCTIONS),
     "The strategies": Part(["refmlc/multiclass", "refmlc/multilabel"], OF_STRATEGIES),
-    "The exact number": Part([f"refmlc/{path}" for path in EXACT], OF_FUNCTIONS),
+    "The exact number": Part([f"refmlc/{path}" for path in EXACT], OF_THE_NUMBER),
     "The oracle's judging": Part(["refmlc/oracle/judging"], OF_JUDGING),
 }

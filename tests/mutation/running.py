@@ -29,7 +29,7 @@ from tests.mutation.ordering import Experience, Ledger
 
 PYTEST = ["-qs", "--assert=plain", "--tb=no", "-p", "no:cacheprovider"]
 # Each of these would make every fork slower, so the tests that need one are skipped.
-PEERS = {"dask", "jax", "keras", "matplotlib", "pandas", "polars", "pyarrow", "scipy", "sklearn"}
+PEERS = {"dask", "jax", "keras", "matplotlib", "polars", "pyarrow", "scipy", "sklearn"}
 PEERS |= {"fairlearn", "imblearn", "optax", "river", "statsmodels", "torch", "torchmetrics"}
 MEMORY = 2 << 30
 # Any other exit, such as a fault in this file, stops the run and so never counts as a kill.
