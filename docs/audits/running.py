@@ -26,6 +26,12 @@ LIBRARIES = {
     "torcheval": "torcheval",
     "ignite": "pytorch-ignite",
     "keras": "Keras",
+    "lightgbm": "LightGBM",
+    "catboost": "CatBoost",
+    "monai": "MONAI",
+    "pycm": "PyCM",
+    "mlxtend": "mlxtend",
+    "nltk": "NLTK",
     "pROC": "pROC",
     "yardstick": "yardstick",
 }
