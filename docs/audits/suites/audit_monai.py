@@ -16,7 +16,7 @@ own(
 )
 own(refmlc.average_precision, metrics.compute_average_precision)
 own(refmlc.average_precision, metrics.compute_average_precision, average="macro", **MULTILABEL)
-own(refmlc.focal_loss, losses.FocalLoss, task="multilabel", soft_targets=True)
+own(refmlc.focal_loss, losses.FocalLoss, task="multilabel")
 own(refmlc.focal_loss, losses.FocalLoss, {"alpha": 0.25}, task="multilabel", alpha=0.25)
 own(refmlc.focal_loss, losses.FocalLoss, task="multilabel", gradient=True)
 own(refmlc.focal_loss, losses.FocalLoss, {"use_softmax": True}, **ONE_HOT)
