@@ -67,9 +67,15 @@ def test_a_finding_that_the_notes_do_not_account_for_stops_the_pages():
             judgments.judgment_of(result, notes)
 
 
-def test_every_verdict_of_the_first_run_is_judged():
-    for check in judgments.first_run():
-        assert check["suite"] in judgments.UNSEEN
+def test_no_library_has_two_first_runs():
+    met = [{check["suite"] for check in judgments.first_run(v)} for v in judgments.FIRST_RUNS]
+    assert sum(map(len, met)) == len(set().union(*met))
+
+
+@pytest.mark.parametrize("version", judgments.FIRST_RUNS)
+def test_every_verdict_of_a_first_run_is_judged(version):
+    for check in judgments.first_run(version):
+        assert (check["judgment"] == "conforms") == (check["verdict"] == "conforms")
         assert check["judgment"] in ("conforms", "fair", "bug", "unfair", "glue")
         assert check["judgment"] != "bug" or check["verdict"] == "wrong"
         assert bool(check.get("reason")) == (check["judgment"] in ("unfair", "glue"))

@@ -1,7 +1,8 @@
 """The index of the audits, and the two figures that the project's README takes from it."""
 
-from judgments import UNSEEN, WITH_OBJECTS, first_run, reconsidered, shares
+from judgments import FIRST_RUNS, WITH_OBJECTS, first_run, reconsidered, shares
 from page import HEADER, anchor, table
+from running import LIBRARIES
 
 from refmlc.oracle.catalog import find_reference
 from refmlc.oracle.reference import FitReference
@@ -19,6 +20,13 @@ A check compares one function or class with refmlc on many inputs, and gives one
 `wrong`. We read each `wrong` verdict against the library's own documentation. We count it as a
 *bug* only if we expect that the library's maintainers would. If the behaviour is documented,
 deliberate or arguable, we list it as a *difference*."""
+
+TRUST = """\
+## How far the verdicts can be trusted
+
+A *first run* checks libraries that refmlc has not been tried on before. The newest one, in the top
+row, is the best guide to how a check will do on your code. Each ran while its version of refmlc was
+being developed. The last row is optimistic, because refmlc was improved with the results in hand."""
 
 JUDGING = """\
 A verdict is *fair* if it describes the library truly and is of the right kind. It is unfair if it
@@ -66,14 +74,15 @@ def count_of_bugs(audits):
     return sum(len(audit.notes["bugs"]) for audit in audits)
 
 
-def valid_first_run():
+def valid_first_run(version):
     """Without the checks in which the suite itself called the library wrongly."""
-    return [reconsidered(check) for check in first_run() if check["judgment"] != "glue"]
+    return [reconsidered(check) for check in first_run(version) if check["judgment"] != "glue"]
 
 
 def headlines(audits):
     """The figures for the project's README, by the names of their markers."""
-    of = shares(valid_first_run())
+    newest, *_ = FIRST_RUNS
+    of = shares(valid_first_run(newest))
     return {
         "first-run": f"{of.fair} of {of.differing} verdicts other than `conforms` were fair, and"
         f" {of.bugs} of {of.wrong} `wrong` verdicts were bugs (model-labelled)",
@@ -100,34 +109,30 @@ def libraries(audits):
     yield table(["Library", "Version", "Checks", "Bugs", "Differences"], rows)
 
 
+def figures_of(checks):
+    of = shares(checks)
+    return [of.checks, share(of.fair, of.differing), share(of.bugs, of.wrong)]
+
+
+def first_runs():
+    for version, record in FIRST_RUNS.items():
+        checks = valid_first_run(version)
+        names = dict.fromkeys(LIBRARIES[check["suite"]] for check in checks)
+        yield [f"[First run]({record})", ", ".join(names), version, *figures_of(checks)]
+
+
 def figures(audits):
-    valid = valid_first_run()
-    unseen = [audit for audit in audits if audit.suite in UNSEEN]
-    known = [audit for audit in audits if audit.suite not in UNSEEN]
-    runs = {
-        "The new libraries, first run": valid,
-        "The new libraries, at present": [check for audit in unseen for check in audit.results],
-        "The other libraries, at present": [check for audit in known for check in audit.results],
-    }
-    rows = [
-        [run, of.checks, share(of.fair, of.differing), share(of.bugs, of.wrong)]
-        for run, checks in runs.items()
-        for of in [shares(checks)]
-    ]
-    yield "## How far the verdicts can be trusted"
-    yield (
-        "The table calls these libraries new, because no check had been tried on them before:"
-        f" {', '.join(audit.name for audit in unseen)}. The first run on them is the best guide to"
-        " how a check will do on your code. The other two rows are optimistic, because refmlc was"
-        " improved with those results in hand."
-    )
-    yield table(["Run", "Checks", "Fair verdicts", "`wrong` verdicts that are bugs"], rows)
+    header = ["Run", "Libraries", "refmlc", "Checks", "Fair verdicts"]
+    latest = [check for audit in audits for check in audit.results]
+    rows = [*first_runs(), ["Latest run", f"All {len(audits)}", "", *figures_of(latest)]]
+    left_out = sum(len(first_run(v)) - len(valid_first_run(v)) for v in FIRST_RUNS)
+    yield TRUST
+    yield table([*header, "`wrong` verdicts that are bugs"], rows)
     yield JUDGING
     yield (
-        "[first-run.jsonl](first-run.jsonl) records the first run, with the reason for each unfair"
-        f" verdict. The table leaves out {len(first_run()) - len(valid)} of its checks, in which"
-        " our suite called the library wrongly. Where that record says bug and the library's page"
-        " says difference, the table follows the page."
+        "The record of a first run gives the reason for each unfair verdict. The table leaves out"
+        f" {left_out} of the recorded checks, in which our suite called the library wrongly. Where"
+        " a record says bug and the library's page says difference, the table follows the page."
     )
 
 

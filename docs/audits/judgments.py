@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from running import HERE, read_lines
 
-UNSEEN = "imblearn", "xgboost", "torcheval", "ignite", "keras", "pROC", "yardstick"
-"""The libraries that the oracle had not met before their first run."""
+FIRST_RUNS = {"0.3.0": "first-run-0.3.0.jsonl", "0.2.0": "first-run.jsonl"}
+"""The record of each run on libraries that the oracle had not met, newest first, by the version
+of refmlc that was being developed. They ran on 0.3.0 at COMMIT, and 0.2.0 at 4cac65b and 4124577."""
 WITH_OBJECTS = "sklearn", "torchmetrics", "torcheval", "ignite", "keras"
 """The suites whose library has objects or functions that a check can take as they are."""
 
@@ -46,13 +47,13 @@ def judgment_of(result, notes):
     return "fair" if all(account.get("fair", True) for account in accounts) else "unfair"
 
 
-def first_run():
-    """Each check of the first run, with its verdict and the judgment on it. It is never rerun."""
-    return read_lines(HERE / "first-run.jsonl")
+def first_run(version):
+    """Each check of a first run, with its verdict and the judgment on it. It is never rerun."""
+    return read_lines(HERE / FIRST_RUNS[version])
 
 
 def reconsidered(check):
-    """A check of the first run, which counts as a bug only while the notes still call it one."""
+    """A check of a first run, which counts as a bug only while the notes still call it one."""
     bugs = notes_on(check["suite"])["bugs"]
     withdrawn = check["judgment"] == "bug" and not any(shows(check, bug) for bug in bugs)
     return check | {"judgment": "fair"} if withdrawn else check
