@@ -15,7 +15,7 @@ MULTICLASS = {"task": "multiclass", "predictions": "logits", "labels": FOUR}
 def same(reference, metric, **keywords):
     @claim(reference, name=f"eval_metric({metric!r})", **keywords)
     def candidate(y_true, scores, sample_weight=None):
-        return eval_metric(y_true, scores, metric, weight=sample_weight, thread_count=1)
+        return eval_metric(y_true, scores, metric, weight=sample_weight, thread_count=1)[0]
 
 
 def ranks(reference, metric, **keywords):
@@ -25,7 +25,7 @@ def ranks(reference, metric, **keywords):
     def candidate(y_true, scores):
         queries = [query for query, row in enumerate(y_true) for _ in row]
         y_true, scores = np.ravel(y_true), np.ravel(scores)
-        return eval_metric(y_true, scores, metric, group_id=queries, thread_count=1)
+        return eval_metric(y_true, scores, metric, group_id=queries, thread_count=1)[0]
 
 
 same(refmlc.accuracy, "Accuracy", **WEIGHTED, **MULTICLASS)
