@@ -26,12 +26,14 @@ TRUST = """\
 
 A *first run* checks libraries that refmlc has not been tried on before. The newest one, in the top
 row, is the best guide to how a check will do on your code. Each ran while its version of refmlc was
-being developed. The last row is optimistic, because refmlc was improved with the results in hand."""
+being developed. The last row is optimistic, because refmlc was improved with those results in
+hand."""
 
 JUDGING = """\
 A verdict is *fair* if it describes the library truly and is of the right kind. It is unfair if it
 says `wrong` of an accepted definition or of a deliberate refusal of an edge case, or if it names a
-convention that the library does not follow. Verdicts of `conforms` were not judged, so the table
+convention that the library does not follow. The newer first run also counts a check as unfair if
+any one of its findings is, or if it crashed. Verdicts of `conforms` were not judged, so the table
 does not say how many bugs the checks missed. One bug can cause several verdicts.
 
 These judgments are model-labelled, from each library's documentation and source. No maintainer has
@@ -44,7 +46,7 @@ Each library has an ordinary [suite](suites), which calls the library as its doc
 otherwise keeps its defaults. The inputs are those of any check, with seed 0. None was written for a
 particular library.
 
-Most checks limit the size of their inputs: to 1,000 rows in general, to 300 for Keras and R, and to
+Most checks limit the size of their inputs: to 1,000 rows in general, to 300 for slower code, and to
 100 for most fits. A fault that needs more rows would be missed. Each library's page gives the
 largest size that each check reached.
 

@@ -8,7 +8,8 @@ from running import HERE, read_lines
 
 FIRST_RUNS = {"0.3.0": "first-run-0.3.0.jsonl", "0.2.0": "first-run.jsonl"}
 """The record of each run on libraries that the oracle had not met, newest first, by the version
-of refmlc that was being developed. They ran on 0.3.0 at COMMIT, and 0.2.0 at 4cac65b and 4124577."""
+of refmlc that was being developed. The commits were 340cd8b for 0.3.0, and 4cac65b and 4124577
+for 0.2.0."""
 WITH_OBJECTS = "sklearn", "torchmetrics", "torcheval", "ignite", "keras"
 """The suites whose library has objects or functions that a check can take as they are."""
 
