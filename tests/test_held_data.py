@@ -1,5 +1,6 @@
 """Every function in the catalog, on data as users hold it and on data that is ambiguous."""
 
+import inspect
 import math
 from decimal import Decimal
 from fractions import Fraction
@@ -7,7 +8,7 @@ from fractions import Fraction
 import pytest
 
 import refmlc
-from refmlc.core.inputs import arrays
+from refmlc.core.inputs import arrays, indicators, weights
 from refmlc.oracle.reference import Holds
 from refmlc.oracle.reference.values import leaves
 from tests.calls import USES, each, example, flatten
@@ -171,9 +172,19 @@ def test_polars_and_pyarrow_series_and_tables(use):
 @each(USES)
 def test_arrays_read_as_bytes(use, monkeypatch):
     np = pytest.importorskip("numpy")
-    monkeypatch.setattr(arrays, "LEAST_PACKED", 1)
+    inputs = example(use)
+    if "sample_weight" in inspect.signature(use.reference.function).parameters:
+        rows = next(len(value) for value in inputs.values() if isinstance(value, list))
+        inputs = {"sample_weight": [1.0 + row % 3 for row in range(rows)]} | inputs
+    expected = comparable(use.result(inputs))
+    for module, least in [
+        (arrays, "LEAST_PACKED"),
+        (indicators, "LEAST_PACKED_CELLS"),
+        (weights, "LEAST_SLICED"),
+    ]:
+        monkeypatch.setattr(module, least, 1)
     for hold in (np.array, lambda value: np.array(value, dtype=">f8", order="F")):
-        assert_same(use, hold)
+        assert comparable(use.result({name: hold(inputs[name]) for name in inputs})) == expected
 
 
 @pytest.mark.slow

@@ -130,12 +130,21 @@ def distributions(width, count=60):
         yield [amount / total for amount in amounts]
 
 
+def assert_scored_as_given(rows, width):
+    """The Brier score, when class 0 is always true, is that of the rows with no renormalising."""
+    listed = rows.tolist() if hasattr(rows, "tolist") else rows
+    errors = [sum((float(p) - (k == 0)) ** 2 for k, p in enumerate(row)) for row in listed]
+    expected = sum(errors) / len(errors) / (2 if width == 2 else 1)
+    found = refmlc.brier_score([0] * len(rows), rows, labels=range(width))
+    assert found == pytest.approx(expected, rel=1e-12)
+
+
 @pytest.mark.parametrize("form", [".2f", ".3f", ".4f", ".6f", ".4g", "g"])
 @pytest.mark.parametrize("width", [2, 3, 10, pytest.param(300, marks=pytest.mark.slow)])
 def test_rounded_rows_are_taken(form, width):
     for number in (float, Decimal):
         rows = [[number(format(p, form)) for p in row] for row in distributions(width, 30)]
-        assert refmlc.brier_score([0] * len(rows), rows, labels=range(width)) > 0
+        assert_scored_as_given(rows, width)
 
 
 def test_a_rounded_row_is_used_as_given():
@@ -186,7 +195,7 @@ def test_torchs_half_precision_probabilities_are_taken(width):
     scores = torch.tensor(list(distributions(width, 300))).log()
     for half in (scores.half(), scores.bfloat16()):
         for rows in (half.softmax(1), half.log_softmax(1).exp()):
-            assert refmlc.brier_score([0] * len(rows), rows, labels=range(width)) > 0
+            assert_scored_as_given(rows, width)
 
 
 @pytest.mark.slow
