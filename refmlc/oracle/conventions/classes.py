@@ -55,6 +55,12 @@ def _padded(choose: Choice, call: Call) -> list[float]:
     return [0, 1] if classes == [1] else [classes[0], classes[0] + 1]
 
 
+def _padded_with_0(choose: Choice, call: Call) -> list[float]:
+    """A lone class is joined by 0, or by 1 if it is 0."""
+    classes = choose(call)
+    return classes if len(classes) > 1 else [0, classes[0] or 1]
+
+
 def _over(choose: Choice, model: Model, call: Call) -> Unrounded:
     labels = choose(call)
     return model(call.given(labels=labels)) if labels else substitute(call, "no label is left")
@@ -93,6 +99,9 @@ def _more_classes(setting: Setting, *seen_in: tuple[str, ...]) -> Iterator[Rival
         summary = "every class from 0 to the largest counts, and never fewer than two"
         source = "range(max(1, *y_true, *y_pred) + 1)"
         yield "absent-classes-count", summary, partial(_padded, _up_to_largest), source
+        summary = "when only one class occurs, class 0 counts too, or class 1 if it is 0"
+        choose = partial(_padded_with_0, partial(_seen, names=seen_in[0]))
+        yield "lone-class-padded", summary, choose, ""
     if setting.weighted:
         summary = "a class that occurs only in rows of weight 0 still counts"
         for names in seen_in:

@@ -163,7 +163,8 @@ def _guards(setting: Setting) -> dict[str, Guard]:
 def _clipping(setting: Setting, epsilon: float) -> Iterator[Convention]:
     for at, (words, guard) in enumerate(_guards(setting).items()):
         vary = _guarded(setting, _of_probabilities, guard, epsilon)
-        yield Convention("clipping", f"{words}, with ε = {epsilon:.3g}", vary, None, 1 + bool(at))
+        complexity = 1 + (at > 0) + (at > 2)  # Of two guards that fit, the plainer is named.
+        yield Convention("clipping", f"{words}, with ε = {epsilon:.3g}", vary, None, complexity)
 
 
 def _clamping(setting: Setting, epsilon: float) -> Iterator[Convention]:

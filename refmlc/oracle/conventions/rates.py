@@ -93,6 +93,11 @@ WITHOUT_EITHER_RATE = _needing(
     "f-undefined-with-precision-or-recall",
     "F is 0/0 when precision or recall is, and 0 when both are 0",
 )
+WITHOUT_TRUE_NEGATIVES = _needing(
+    lambda counts: counts.tn,
+    "undefined-without-true-negatives",
+    "the odds ratio is computed as LR+ / LR−, so it is 0/0 when there is no true negative",
+)
 
 
 def _definedness(*conventions: Convention) -> Family:
@@ -105,6 +110,7 @@ def _definedness(*conventions: Convention) -> Family:
 
 DEFINEDNESS = _definedness(WITHOUT_POSITIVES)
 DEFINEDNESS_OF_PRECISION = _definedness(WITHOUT_POSITIVES, BOTH_EMPTY)
+DEFINEDNESS_OF_ODDS = _definedness(WITHOUT_TRUE_NEGATIVES)
 DEFINEDNESS_OF_RECALL = _definedness(BOTH_EMPTY)
 
 
@@ -137,6 +143,11 @@ def _unweighted_without_support(model: Model, call: Call) -> Unrounded:
     return model(call.given(average="macro") if is_nan(recall) else call)
 
 
+def _with_every_class_defined(model: Model, call: Call) -> Unrounded:
+    model(call.given(average="macro"))  # This raises an error if any class is undefined.
+    return model(call)
+
+
 NO_SUPPORT = when(
     lambda setting: setting.option("average") == "weighted",
     Layer.AVERAGE,
@@ -144,6 +155,12 @@ NO_SUPPORT = when(
         "no-support-as-macro",
         "when no label occurs in y_true, the weighted average is the plain one",
         _unweighted_without_support,
+        complexity=2,
+    ),
+    Convention(
+        "undefined-without-support",
+        "a weighted average is undefined if any class is, even one that is not in y_true",
+        _with_every_class_defined,
         complexity=2,
     ),
 )

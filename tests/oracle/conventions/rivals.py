@@ -62,6 +62,23 @@ def weighted_or_macro(Y, Q):
     return mean(P.by_label(lambda *four: P.precision(*four, 1), Y, Q), any(supports) and supports)
 
 
+def matrix_padded_with_0(y, p):
+    classes = sorted({*y, *p})
+    classes = sorted({0, classes[0] or 1}) if len(classes) == 1 else classes
+    return [[[*zip(y, p)].count((a, b)) for b in classes] for a in classes]
+
+
+def recall_weighted_without_skipping(y, p):
+    pairs = [*zip(y, p)]
+    return sum(pairs.count((k, k)) / y.count(k) * y.count(k) for k in {*y, *p}) / len(y)
+
+
+def ratio_of_likelihood_ratios(y, p):
+    tp, fp, fn, tn = cells(y, p)
+    tpr, fpr = tp / (tp + fn), fp / (fp + tn)
+    return (tpr / fpr) / ((1 - tpr) / (1 - fpr))
+
+
 def padded_matrix(y, p):
     classes = sorted({*y, *p})
     return P.matrix(
@@ -265,6 +282,9 @@ RIVALS = [Rival(*line) for line in [
     ("absent-classes-count", R.confusion_matrix, {}, lambda y, p: P.matrix(y, p, range(max(y + p) + 1))),
     ("absent-classes-count", R.confusion_matrix, {}, lambda y, p: P.matrix(y, p, range(max(1, *y, *p) + 1))),
     ("lone-class-padded", R.confusion_matrix, {}, padded_matrix),
+    ("lone-class-padded", R.confusion_matrix, {}, matrix_padded_with_0),
+    ("undefined-without-support", R.recall, {"average": "weighted"}, recall_weighted_without_skipping),
+    ("undefined-without-true-negatives infinity-as-undefined", R.diagnostic_odds_ratio, {}, ratio_of_likelihood_ratios),
     ("absent-classes-left-out zero-division-0", R.precision, MACRO | ML, lambda Y, Q: mean([P.precision(*cells(y, p), 0) for y, p in zip(columns(Y), columns(Q)) if any(y + p)] or [0])),
     ("weightless-rows-count", R.confusion_matrix, WEIGHTED, lambda y, p, sample_weight: P.matrix(y, p, sorted({*y, *p}), sample_weight)),
     ("weightless-rows-count zero-division-0", R.demographic_parity_gap, WEIGHTED, parity_with_weightless_groups),
