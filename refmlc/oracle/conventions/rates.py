@@ -143,11 +143,6 @@ def _unweighted_without_support(model: Model, call: Call) -> Unrounded:
     return model(call.given(average="macro") if is_nan(recall) else call)
 
 
-def _with_every_class_defined(model: Model, call: Call) -> Unrounded:
-    model(call.given(average="macro"))  # This raises an error if any class is undefined.
-    return model(call)
-
-
 NO_SUPPORT = when(
     lambda setting: setting.option("average") == "weighted",
     Layer.AVERAGE,
@@ -155,12 +150,6 @@ NO_SUPPORT = when(
         "no-support-as-macro",
         "when no label occurs in y_true, the weighted average is the plain one",
         _unweighted_without_support,
-        complexity=2,
-    ),
-    Convention(
-        "undefined-without-support",
-        "a weighted average is undefined if any class is, even one that is not in y_true",
-        _with_every_class_defined,
         complexity=2,
     ),
 )

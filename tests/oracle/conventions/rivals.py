@@ -68,11 +68,6 @@ def matrix_padded_with_0(y, p):
     return [[[*zip(y, p)].count((a, b)) for b in classes] for a in classes]
 
 
-def recall_weighted_without_skipping(y, p):
-    pairs = [*zip(y, p)]
-    return sum(pairs.count((k, k)) / y.count(k) * y.count(k) for k in {*y, *p}) / len(y)
-
-
 def ratio_of_likelihood_ratios(y, p):
     tp, fp, fn, tn = cells(y, p)
     tpr, fpr = tp / (tp + fn), fp / (fp + tn)
@@ -283,7 +278,6 @@ RIVALS = [Rival(*line) for line in [
     ("absent-classes-count", R.confusion_matrix, {}, lambda y, p: P.matrix(y, p, range(max(1, *y, *p) + 1))),
     ("lone-class-padded", R.confusion_matrix, {}, padded_matrix),
     ("lone-class-padded", R.confusion_matrix, {}, matrix_padded_with_0),
-    ("undefined-without-support", R.recall, {"average": "weighted"}, recall_weighted_without_skipping),
     ("undefined-without-true-negatives infinity-as-undefined", R.diagnostic_odds_ratio, {}, ratio_of_likelihood_ratios),
     ("absent-classes-left-out zero-division-0", R.precision, MACRO | ML, lambda Y, Q: mean([P.precision(*cells(y, p), 0) for y, p in zip(columns(Y), columns(Q)) if any(y + p)] or [0])),
     ("weightless-rows-count", R.confusion_matrix, WEIGHTED, lambda y, p, sample_weight: P.matrix(y, p, sorted({*y, *p}), sample_weight)),
