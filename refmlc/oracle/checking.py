@@ -37,15 +37,16 @@ def examine(
     report = Report(name, describe(setting, answerer), *judge(setting, answerer, progress))
     if report.stopped or all(finding.minor for finding in report.findings):
         return report
+    if not isinstance(answerer, Reformable):
+        return report
     try:
-        found = better_form(setting, answerer) if isinstance(answerer, Reformable) else None
+        # Input of another shape can crash native code, so only a wrong candidate is given any.
+        found = better_form(setting, answerer, vary_input=report.verdict == "wrong")
     except KeyboardInterrupt:
         return replace(report, stopped=INTERRUPTED)
     if found is None:
         return report
     better, judgement = found
-    if report.verdict != "wrong" and any(one.verdict == "wrong" for one in judgement.findings):
-        return report  # Those keywords describe it worse than the ones that were given.
     names = tuple(finding.name for finding in judgement.findings)
     return replace(report, suggestion=Suggestion(describe(better, answerer), names))
 

@@ -14,7 +14,9 @@ import pytest
 import refmlc
 from refmlc import InputError
 from refmlc.oracle import SignatureError, Unsupported, assert_agrees, assert_conforms, check
+from refmlc.oracle.calling.python import PythonCandidate
 from refmlc.oracle.catalog import REFERENCES, UNCATALOGUED, find_reference
+from refmlc.oracle.keywords.reading import read_setting
 from refmlc.oracle.reference.values import leaves, to_value
 
 pytestmark = pytest.mark.usefixtures("few_cases")
@@ -180,7 +182,7 @@ def nested():
         (lambda y, p: sys.exit(3), "raised SystemExit: 3"),
         (lambda y, p: len(y, p), "raised TypeError"),
         (lambda y, p: Unreadable(), "no number here"),
-        (lambda y, p: None, "Actual        float('nan')"),
+        (lambda y, p: None, "Actual        NaN or None"),
         (lambda y, p: "0.5", "wrong-shape"),
         (lambda y, p: {"accuracy": 1}, "<dict {'accuracy': 1}>"),
         (lambda y, p: [refmlc.accuracy(y, p)], "a list of 1 item, where one number"),
@@ -322,3 +324,11 @@ def test_assert_agrees_names_the_call_and_both_values():
         assert_agrees(last_argmax, refmlc.argmax, (2, 2))
     with pytest.raises(InputError, match="needs y_true, y_pred"):
         assert_agrees(refmlc.accuracy, refmlc.accuracy, [1])
+
+
+def test_an_array_that_rounds_its_numbers_was_not_changed_by_the_candidate():
+    pytest.importorskip("numpy")
+    setting = read_setting(refmlc.auroc, inputs="numpy", dtype="float32")
+    case = setting.case([[0, 1], [0.1, 0.2]])
+    assert PythonCandidate(lambda y, scores: 1.0, setting)(case).remarks == ()
+    assert PythonCandidate(lambda y, scores: scores.fill(0), setting)(case).remarks != ()

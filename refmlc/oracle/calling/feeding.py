@@ -28,13 +28,15 @@ class Feeder:
         self._handed: list[tuple[int, Batch]] = []
 
     def batch(self, index: int) -> Batch:
+        self._handed.append((index, batch := self._fresh(index)))
+        return batch
+
+    def _fresh(self, index: int) -> Batch:
         args, weights = self._plain(index)
-        batch = Batch(
+        return Batch(
             [self._converted(at, copy(arg)) for at, arg in enumerate(args)],
             weights and self.arrays.array(weights[:], whole=False),
         )
-        self._handed.append((index, batch))
-        return batch
 
     def _plain(self, index: int) -> tuple[list[Value], list[float] | None]:
         case = self.case
@@ -60,10 +62,11 @@ class Feeder:
         inputs = self.setting.form.inputs
         if inputs and (callable(inputs) or self.case.cells > MOST_WATCHED_CELLS):
             return False
-        for index, (args, weights) in self._handed:
-            now = (list(map(to_labels, args)), to_labels(weights)) if inputs else (args, weights)
+        for index, batch in self._handed:
             try:
-                if now != self._plain(index):
+                # An array may have rounded its numbers, so it is compared with another array.
+                now = to_labels(batch) if inputs else batch
+                if now != (to_labels(self._fresh(index)) if inputs else self._plain(index)):
                     return True
             except (ValueError, RuntimeError):  # Arrays were put into the lists.
                 return True

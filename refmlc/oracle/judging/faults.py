@@ -217,7 +217,8 @@ def _scope(fault: Fault, found: list[Fault]) -> str:
     """Where it shows. That it is right elsewhere is said only if every planned case agrees."""
     sorter, scope, history = fault.sorter, fault.scope, fault.sorter.trial.history
     parts = [fault, *(other for other in found if other.is_part_of(fault))]
-    doing = " or ".join(dict.fromkeys(DOINGS[part.symptom] for part in parts))
+    named = [fault, *(part for part in parts if part.symptom is not Symptom.SLIP)]
+    doing = " or ".join(dict.fromkeys(DOINGS[part.symptom] for part in named))
     failing = [seen for seen in history if any(part.sorter.shows(seen) for part in parts)]
     if scope is None:
         count = f"{len(failing):,} of {len(history):,} cases" if failing else "a variant of a case"

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from refmlc.oracle.cases.properties import Property
+from refmlc.oracle.cases.properties import EXTREME_WEIGHTS
 from refmlc.oracle.judging.advice import advice_for, are_single
 from refmlc.oracle.judging.comparison import Gap, Level, tolerance_for
 from refmlc.oracle.judging.examples import counterexample, smallest
@@ -25,9 +25,8 @@ SCOPES = {
 def imprecisions(trial: Trial, faults: Faults) -> Iterator[Finding]:
     """One for each way in which digits are lost, where no fault may be the reason."""
     kinds: dict[Imprecision, list[Observation]] = defaultdict(list)
-    refused = _refused_under_ordinary_weights(trial) if trial.setting.weighted else set()
     for seen in trial.history:
-        if _is_refusal(seen) and not refused.isdisjoint(trial.properties(seen)):
+        if _is_refused_anyway(trial, seen):
             continue
         if (kind := _kind(trial, seen)) and not faults.reach(trial, seen):
             kinds[kind].append(seen)
@@ -36,17 +35,12 @@ def imprecisions(trial: Trial, faults: Faults) -> Iterator[Finding]:
     return (_finding(trial, kind, kinds[kind]) for kind in Imprecision if kind in kinds)
 
 
-def _is_refusal(seen: Observation) -> bool:
-    return bool(seen.gap.level) and seen.answer.is_refusal
-
-
-def _refused_under_ordinary_weights(trial: Trial) -> set[Property]:
-    """The properties that explain a refusal better than extreme weights do."""
-    ordinary = [s for s in trial.history if not s.case.has_extreme_weights and not s.expected.cause]
-    refusals = (seen for seen in ordinary if _is_refusal(seen))
-    found = {one for seen in refusals for one in trial.excuses_for(seen)}
-    answered = (seen for seen in ordinary if found and not _is_refusal(seen))
-    return found.difference(*map(trial.properties, answered))
+def _is_refused_anyway(trial: Trial, seen: Observation) -> bool:
+    """Whether a case with extreme weights is refused, and is still refused with ordinary ones."""
+    if not (seen.gap.level and seen.answer.is_refusal):
+        return False
+    twin = trial.probe(EXTREME_WEIGHTS.remove(trial.setting, seen.case))
+    return twin is not None and twin.answer.is_refusal
 
 
 def _gap(trial: Trial, seen: Observation) -> Gap:

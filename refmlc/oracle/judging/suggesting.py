@@ -49,10 +49,12 @@ class Attempt(NamedTuple):
 UNANSWERED = Attempt({}, 0.0, False)
 
 
-def better_form(setting: Setting, answerer: Reformable) -> tuple[Setting, Judgement] | None:
+def better_form(
+    setting: Setting, answerer: Reformable, vary_input: bool = True
+) -> tuple[Setting, Judgement] | None:
     """The setting with the fewest further keywords that fit, and a whole check in it."""
     try:
-        keywords = _search(setting, answerer)
+        keywords = _search(setting, answerer, vary_input)
         if not keywords:
             return None
         candidate, ask = answerer.reformed(with_keywords(setting, keywords))
@@ -64,10 +66,12 @@ def better_form(setting: Setting, answerer: Reformable) -> tuple[Setting, Judgem
     return None if judgement.stopped else (candidate.setting, judgement)
 
 
-def _search(setting: Setting, answerer: Reformable) -> Keywords:
+def _search(setting: Setting, answerer: Reformable, vary_input: bool) -> Keywords:
     own = _attempt(setting, answerer, {})
     if own.share == 1:
         return own.keywords if own.keywords.keys() & FORM_KEYWORDS else {}
+    if not vary_input:
+        return {}
     candidate = answerer.reformed(setting)[0].function
     best = UNANSWERED
     for layout in sorted(_layouts(setting, candidate, own.is_answered), key=len)[1:]:
@@ -81,7 +85,10 @@ def _search(setting: Setting, answerer: Reformable) -> Keywords:
             )
         best = max(best, attempt, key=lambda each: (each.is_answered, each.variety > 1, each.share))
     # It may be wrong in every form. One in which it answers is still better than none.
-    return {} if own.is_answered else best.keywords
+    if not own.is_answered:
+        return best.keywords
+    # A convention may spoil a few answers, but the part that is mostly right is still the result.
+    return own.keywords if "select" in own.keywords and own.share > 1 / 2 else {}
 
 
 def _layouts(setting: Setting, candidate: object, is_answered: bool) -> Iterator[Keywords]:

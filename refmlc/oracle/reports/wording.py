@@ -141,7 +141,8 @@ def _example(example: Counterexample) -> Iterator[Section]:
         expected.append(f"{literal(other, MOST_SHOWN)} once the other findings are allowed for")
     yield "Expected", expected
     actual = example.actual
-    yield "Actual", [str(actual) if example.raised else literal(actual, MOST_SHOWN)]
+    returned = literal(actual, MOST_SHOWN) if actual == actual else "NaN or None"
+    yield "Actual", [str(actual) if example.raised else returned]
 
 
 def _whole_run(report: Outcome) -> Iterator[Section]:

@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 import refmlc
-from refmlc.oracle.cases.properties import EXTREME_WEIGHTS, ONE_CLASS, ONE_ROW, TIES
+from refmlc.oracle.cases.properties import EXTREME_WEIGHTS, TIES
 from refmlc.oracle.judging import imprecisions as module
 from refmlc.oracle.judging import wrong_penalty as penalties
 from refmlc.oracle.judging.examples import counterexample
@@ -20,7 +20,6 @@ from tests.oracle.judging.sketches import (
     ACCIDENT,
     DECLINE,
     FIT,
-    NAN,
     RECALL,
     REFUSAL,
     RIGHT,
@@ -87,22 +86,18 @@ def test_an_imprecision_is_put_down_to_a_fault_that_reaches_it():
 
 
 @pytest.mark.parametrize(
-    ("others", "answer", "is_found"),
+    ("twin", "answer", "is_found"),
     [
-        ([sketch(ONE_ROW, gives=REFUSAL), sketch()], REFUSAL, False),
-        ([sketch(ONE_ROW, gives=REFUSAL), sketch(ONE_ROW, right=NAN, gives=1)], REFUSAL, False),
-        ([sketch(ONE_ROW, gives=REFUSAL), sketch(ONE_ROW)], REFUSAL, True),
-        ([sketch(ONE_CLASS, gives=REFUSAL)], REFUSAL, True),
-        ([sketch(ONE_ROW, gives=REFUSAL)], WRONG, True),
-        ([sketch(ONE_ROW, gives=ACCIDENT)], REFUSAL, True),
-        ([], REFUSAL, True),
+        (sketch(gives=REFUSAL), REFUSAL, False),
+        (sketch(gives=REFUSAL), WRONG, True),
+        (sketch(gives=ACCIDENT), REFUSAL, True),
+        (sketch(), REFUSAL, True),
+        (None, REFUSAL, True),
     ],
 )
-def test_a_refusal_that_ordinary_weights_also_get_is_not_the_weights_doing(
-    others, answer, is_found
-):
-    extreme = sketch(EXTREME_WEIGHTS, ONE_ROW, gives=answer)
-    assert names(extreme, *others, sketch(gives=NEARLY), setting=WEIGHTED).split() == [
+def test_a_refusal_that_ordinary_weights_also_get_is_not_the_weights_doing(twin, answer, is_found):
+    extreme = sketch(EXTREME_WEIGHTS, gives=answer, without={EXTREME_WEIGHTS: twin})
+    assert names(extreme, sketch(gives=NEARLY), setting=WEIGHTED).split() == [
         "loses-digits",
         *["extreme-weights"] * is_found,
     ]

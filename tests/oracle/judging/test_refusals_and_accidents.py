@@ -252,3 +252,27 @@ def test_no_keywords_are_suggested_under_which_a_sound_candidate_is_wrong():
 
     report = check(f1, R.f1_score, max_rows=20, **WEIGHTED)
     assert (report.conventions, report.suggestion) == (("refuses-zero-weights",), None)
+
+
+def test_only_a_wrong_candidate_is_given_input_of_another_shape():
+    def candidate(y, p):
+        given.extend([*y, *p])
+        return R.accuracy(y, p) if len({*p}) > 1 else guarded(R.accuracy, lambda *_: True)(y, p)
+
+    given = []
+    assert check(candidate, R.accuracy, max_rows=20).conventions == ("refuses-one-prediction",)
+    assert {*map(type, given)} == {int}
+
+
+def test_extreme_weights_are_not_blamed_for_a_refusal_that_does_not_need_them():
+    candidate = guarded(R.brier_score, lambda y, p, w: len({*y, *(q >= 0.5 for q in p)}) == 1)
+    report = check(candidate, R.brier_score, max_rows=20, **WEIGHTED)
+    assert [finding.name for finding in report.findings] == ["refuses-one-class"]
+
+
+def test_select_is_suggested_though_a_convention_changes_some_answers():
+    def in_a_list(y, logits):
+        return [R.recall(y, [int(z > 0) for z in logits])]
+
+    report = check(in_a_list, R.recall, predictions="logits", max_rows=20)
+    assert report.suggestion.checked.keywords["select"] == 0

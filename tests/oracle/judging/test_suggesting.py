@@ -191,7 +191,7 @@ def test_the_fewest_keywords_that_fit_are_chosen(monkeypatch, own, others, found
 
     monkeypatch.setattr(suggesting, "_attempt", attempt)
     monkeypatch.setattr(suggesting, "_layouts", listed)
-    assert suggesting._search(RECALL, answerer) == found
+    assert suggesting._search(RECALL, answerer, True) == found
 
 
 @pytest.mark.parametrize(
@@ -205,7 +205,9 @@ def test_a_form_is_suggested_only_if_a_whole_check_in_it_ends(monkeypatch, endin
         return SimpleNamespace(stopped=ending)
 
     monkeypatch.setattr(
-        suggesting, "_search", lambda setting, ask: setting.task and ask.name and LAST
+        suggesting,
+        "_search",
+        lambda setting, ask, vary: setting.task and ask.name and vary and LAST,
     )
     monkeypatch.setattr(suggesting, "judge", judge)
     suggest = partial(suggesting.better_form, RECALL, PythonCandidate(refmlc.recall, RECALL))
