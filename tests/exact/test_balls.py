@@ -221,3 +221,11 @@ def test_the_tables_are_under_two_units_off(width):
         logarithm = by_decimal("ln", Fraction(256 + j, 256))
         assert 0 <= logarithm * 2**width - elementary.log_of_ratio(256 + j, 256, width) < 2
     assert 0 <= by_decimal("ln", Fraction(2)) * 2**width - elementary._log_2(width) < 2
+
+
+def test_a_sum_of_many_has_the_radii_of_all_and_two_units_for_each():
+    terms = [(5, 1, 0), (3, 2, -2), (64, 48, -6)]
+    assert balls.add_all(terms, MANY) == (20 + 3 + 4, 4 + 2 + 3 + 2 * 3, -2)
+    assert balls.add(terms[0], terms[2]) == balls.add(terms[2], terms[0]) == (6, 3, 0)
+    assert balls.scale((5, 3, 0), 0, 2, MANY) == (0, 1, -1)
+    assert balls.scale((5, 3, 0), 2, 3, MANY) == (13, 10, -2)

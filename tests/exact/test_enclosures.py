@@ -257,6 +257,9 @@ LARGEST = 2**1024 - 2**970
         (2**53 + 1, 1, (0, 1, -(10**4))),
         (1, 2**1075, (2, 1, -(10**4))),
         (2**600 - 1, 2**1675, (2**300, 1, -(10**4))),
+        (0, 1, (2**53 + 2**52 + 1, 2, -1127)),
+        (2**53 + 1, 1, (-(2**2000), 2**2000 - 1, -(10**4))),
+        (2**53 + 1, 1, (1, 2**2000, -(10**4))),
         (3, 7, (5, 1, 0)),
         (3, 7, (5, 1, 2)),
         (LARGEST, 1, (0, 1, -9)),
@@ -268,3 +271,47 @@ def test_the_ends_are_rounded_as_fractions_are(x):
         return float(value) if abs(value) < LARGEST else math.inf * (1 if value > 0 else -1)
 
     assert repr(enclosures.rounded_ends(x)) == repr(tuple(map(nearest, span(x))))
+
+
+@pytest.mark.parametrize("name", ["add", "multiply", "divide"])
+def test_short_ratios_take_the_short_way(monkeypatch, name):
+    monkeypatch.setattr(enclosures, "joined", None)
+    assert getattr(enclosures, name)(BITS, (3, 2, None), ONE)[1:] == (2, None)
+
+
+@pytest.mark.parametrize("name", ["add", "multiply", "divide"])
+def test_two_balls_take_the_short_way(monkeypatch, name):
+    monkeypatch.setattr(enclosures, "joined", None)
+    monkeypatch.setattr(enclosures, "as_ball", None)
+    assert getattr(enclosures, name)(BITS, *BALLS[:2])[:2] == (0, 1)
+
+
+def test_a_long_ratio_beside_a_ball_becomes_part_of_it():
+    long = LONG_RATIO + 1
+    assert_encloses(enclosures.subtract(BITS, (long, 3, None), ONE), [Fraction(long - 3, 3)])
+    near_one = enclosures.log(BITS, (long + 1, long, None))
+    assert_encloses(near_one, [Fraction(1, long), Fraction(1, long + 1)])
+    assert_encloses(enclosures.sqrt(BITS, (long**2, 1, TINY)), [Fraction(long)])
+    terms = [(1, denominator, None) for denominator in (long, long + 2, 3)]
+    true = sum(Fraction(*term[:2]) for term in terms)
+    assert_encloses(enclosures.add_all(BITS, *terms), [true], true - Fraction(1, 3))
+    assert enclosures.add_all(BITS, (1, 3, None), (1, 5, None)) == (8, 15, None)
+
+
+@pytest.mark.parametrize("size", [-5, 0, 1, 9])
+def test_the_argument_of_exp_has_four_spare_bits_after_the_point(monkeypatch, size):
+    monkeypatch.setattr(elementary, "exp", lambda ball, bits: ball)
+    assert enclosures.exp(200, ratio(2.0**size))[2][2] == min(size, 0) - 204
+
+
+def test_the_first_exp_is_told_the_error_of_its_argument(monkeypatch):
+    monkeypatch.setattr(first_pass, "exp", lambda *argument: argument)
+    assert enclosures.exp(BITS, ratio(2**-12)) == (0, 1, (2**104, 1))
+    assert enclosures.exp(BITS, (0, 1, (2**120, 48, -120))) == (0, 1, (2**116, 3 + 2))
+
+
+def test_the_log_of_a_positive_ball_needs_no_sign(monkeypatch):
+    monkeypatch.setattr(enclosures, "sign", None)
+    assert enclosures.log(BITS, (0, 1, (3, 2, 5)))[:2] == (0, 1)
+    with pytest.raises(TooWideError):
+        enclosures._log_of_ball((2, 2, 0), BITS)

@@ -102,3 +102,17 @@ def test_the_first_enclosure_of_a_dot_product_holds_the_truth():
         products = [[a * b for a in ends(x) for b in ends(y)] for x, y in pairs]
         low, high = ends(enclosures.dot(FIRST_BITS, *factors))
         assert low <= sum(map(min, products)) <= sum(map(max, products)) <= high
+
+
+def test_the_errors_are_those_of_the_analysis():
+    assert first_pass.exp(0, 5 << 18)[1] == 2**14 + 5
+    assert first_pass.log(1, 7 << 19)[1] == 7 + 32
+    # Here v = 2⁻⁹ / (1 + 2⁻¹⁰), and the error of its tail v³/12 is 2⁻⁴⁹ of that.
+    tail = Fraction(2, 1025) ** 3 / 12 * 2**WIDTH
+    assert abs(first_pass.log((513 << 80) - 1, -89)[1] - 32 - tail / 2**49) < 1
+
+
+def test_a_table_works_each_entry_out_once():
+    asked = []
+    table = first_pass.Table(lambda index: asked.append(index) or -index)
+    assert ([table[3], table[3]], asked) == ([-3, -3], [3])

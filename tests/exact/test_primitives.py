@@ -14,7 +14,8 @@ from tests.refusals import refused
 
 
 def assert_encloses(number, value, bits=88, lost=8):
-    low, high = span(settling.enclosure_at(number, bits))
+    low, high = span(enclosure := settling.enclosure_at(number, bits))
+    assert enclosure[0] or enclosure[1] == 1
     assert low <= value <= high <= low + abs(value) / 2 ** (bits - lost)
 
 
@@ -95,6 +96,8 @@ def test_a_long_product_is_enclosed_and_written_out_only_on_demand(monkeypatch, 
 
 
 def test_a_long_product_with_a_zero_or_of_ones_needs_no_arithmetic():
+    assert sums.log_of_product([1] * 2048, 3).operands[0].operation is None
+    assert sums.log_of_product([1] * 4097, 1) == 0 > sums.log_of_product([1] * 2049, 3) > -math.inf
     assert sums.log_of_product([2, 0] * 5000, 3).enclosure == (-1, 0, None)
     assert sums.log_of_product([3] * 5000, 3).enclosure == enclosures.ZERO
 
@@ -108,11 +111,13 @@ def test_a_table_is_summed_in_fixed_point_and_its_first_entries_are_kept():
     table = counting(lambda place: ratio(1, 3 * place))
     counts = [2, 0, 5] + [0] * 4092 + [1, 1]
     true = sum(Fraction(count, 3 * place) for place, count in enumerate(counts, 1) if count)
-    for calls in 4, 5:
+    for calls in 34, 35:  # The first 32 entries are worked out at once.
         number = tables.sum_by_place(counts, times=table)
         low, high = span(number.enclosure)
         assert low < true < high == low + 2 * 2 * sum(counts) * Fraction(1, 2**74)
         assert table.calls == calls
+    assert number.enclosure[:2] == (0, 1)
+    assert_encloses(tables.sum_by_place([3, 0, 9], times=table), Fraction(2), lost=20)
     assert (number.exact(), tables.sum_by_place([0], times=table)) == (true, 0)
 
 
@@ -170,27 +175,32 @@ def test_the_integers_around_a_number_allow_for_its_radius():
     assert special._near(sums.bracketed(lambda bits: (5, 9, 3)), 88) == Fraction(7, 8)
 
 
-@pytest.mark.parametrize("x", [-3, -0.5, 0.25, 2.99, 3, 6])
+@pytest.mark.parametrize("x", [-3, -0.5, 0.25, 2.5, 2.99, 3, 6])
 def test_erfc_loses_no_digits_in_its_tail(x):
     for bits in 88, 150:
-        assert_encloses(special.erfc(real(x)), erfc(Fraction(x)), bits, 28 if x == 2.99 else 14)
+        assert_encloses(special.erfc(real(x)), erfc(Fraction(x)), bits, 28 if 2 < x < 3 else 14)
 
 
-def test_pi():
-    special._root_of_pi.cache_clear()
-    [pi] = special._root_of_pi().operands
-    assert_encloses(pi, PI, lost=3), assert_encloses(pi, PI, 200, lost=3)
+@pytest.mark.parametrize("bits", [-15, -12, 0, 88, 200])
+def test_pi_is_bracketed_within_two_units_a_term(monkeypatch, bits):
+    monkeypatch.setattr(special, "bracketed", lambda bounds: bounds(bits))
+    monkeypatch.setattr(special, "sqrt", tuple)
+    low, high, width = special._root_of_pi.__wrapped__()
+    assert low <= PI * 2**width <= high == low + 2 * (width + 2)
 
 
 @pytest.mark.parametrize("tail", [Fraction(1, 20), Fraction(9, 10), Fraction(1, 10**9)])
-def test_the_inverse_of_erfc_is_bracketed_to_its_bits(tail):
+def test_the_inverse_of_erfc_is_bracketed_to_its_bits_in_a_few_steps(monkeypatch, tail):
+    monkeypatch.setattr(special, "erfc", counting(special.erfc))
     low, high, width = special._inverse_erfc(real(tail), 40)
+    assert special.erfc.calls <= 8
     assert erfc(Fraction(low, 2**width)) > tail > erfc(Fraction(high, 2**width))
     assert (high - low) * 2**40 == high + low
 
 
 def test_normal_quantiles_are_symmetric():
     quantiles = [special.normal_quantile(Fraction(k, 4)).rounded() for k in (1, 2, 3)]
+    assert special.normal_quantile(Fraction(2, 5)) + special.normal_quantile(Fraction(3, 5)) == 0
     assert quantiles == [-0.6744897501960817, 0, 0.6744897501960817]
 
 
@@ -213,13 +223,55 @@ def test_a_binomial_tail_is_exact_when_short_and_enclosed_when_long(monkeypatch,
 
 @pytest.mark.parametrize("degree", [2, 3, 7])
 def test_a_root_is_a_ratio_wherever_it_can_be(degree):
-    for whole in 0, 1, 2, 10, 2**40 + 1, 3**200:
+    for whole in 0, 1, 2, 10, 2**40 + 1, 3**2000:
         powers = [whole**degree, (whole + 1) ** degree - 1]
         assert [special._whole_root(power, degree) for power in powers] == [whole] * 2
-    assert special.root(ratio(5 * 2**degree, 5 * 3**degree), degree).enclosure == (2, 3, None)
+    assert special.root(ratio(5 * 7 ** (400 * degree), 5 * 3 ** (700 * degree)), degree) == ratio(
+        7**400, 3**700
+    )
+    assert special.root(ratio(2**degree, 3**degree), degree).enclosure == (2, 3, None)
     for n, d in (2**degree, 3), (3, 2**degree):
         root = special.root(ratio(n, d), degree)
         assert (
             span(root.enclosure)[0] ** degree < Fraction(n, d) < span(root.enclosure)[1] ** degree
         )
         assert (root.operation is enclosures.sqrt) == (degree == 2)
+
+
+@pytest.mark.parametrize(("x", "way"), [(2.5, "_series"), (-3, "_continued_fraction")])
+def test_erfc_takes_its_continued_fraction_from_three_on(monkeypatch, x, way):
+    monkeypatch.setattr(special, way, lambda *_: 1 / 0)
+    with pytest.raises(ZeroDivisionError):
+        special.erfc(real(x))
+
+
+@pytest.mark.parametrize("bits", [-14, -10, 0])
+def test_with_an_exact_argument_each_bracket_still_rounds_outwards(monkeypatch, bits):
+    monkeypatch.setattr(special, "_in_units", lambda x, bits, width: (int(x * 2**width),) * 2)
+    for square in map(Fraction, [0, 0.25, 1, 3, 8.75]):
+        low, high, width = special._series(square, bits)
+        assert low <= erf_series(square) * 2**width < high
+    # With no terms but 1, each of the 18 steps to the odd number 37 adds a unit, as does the rest.
+    assert special._series(0, bits)[:2] == (2**width, 2**width + 19)
+    for x in map(Fraction, [3, 3.25, 4, 5.5, 7]):
+        low, high, width = special._continued_fraction(x, abs(bits))
+        assert low < by_decimal("exp", -x * x) / by_decimal("sqrt", PI) / erfc(x) * 2**width < high
+
+
+def test_floats_and_exact_numbers_are_not_converted_one_by_one(monkeypatch):
+    monkeypatch.setattr(sums, "real", None)
+    numbers = sums.constants([0.5, -3.0])
+    assert [(x.enclosure, x.operation) for x in numbers] == [
+        ((1, 2, None), None),
+        ((-3, 1, None), None),
+    ]
+    assert (sums.total(numbers), sums.times(numbers[0] * 0, numbers[1])) == (-2.5, 0)
+
+
+def test_a_tally_is_used_only_where_it_saves_work():
+    tallied = sums.Tallied([1, 2] * 20)
+    assert sums.sum_over(tallied, abs).as_ratio() == (60, 1)
+    tallied.append(None)  # Only the distinct values are compared.
+    assert sums.largest(tallied) == 2
+    assert sums.sum_over(sums.Tallied(range(40)), exp).operation is enclosures.add_all
+    assert sums.sum_of_ratios([1] * 40, [1] * 40) == 40

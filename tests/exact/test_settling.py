@@ -219,3 +219,47 @@ def test_a_rational_form_is_exact_however_long():
     long = Fraction(3**9000, 7)
     assert forms.enclose(constant(long), 100) == (long.numerator, 7, None)
     assert forms.enclose({}, 100) == (0, 1, None)
+
+
+def test_ends_that_are_zeros_of_two_signs_are_not_settled_and_those_of_one_are():
+    for middle, passes in (5, [88]), (-5, [88]), (0, EVERY_PASS[:4]):
+        asked = []
+        ball = middle, 1, -2000
+        number = computed(Primitive(lambda bits: asked.append(bits) or (0, 1, ball)), ())  # noqa: B023
+        assert (repr(number.rounded()), asked) == ("-0.0" if middle < 0 else "0.0", passes)
+
+
+def test_a_step_that_is_too_wide_with_more_bits_keeps_the_enclosure_that_it_has():
+    def enclose(bits):
+        if bits > 88:
+            raise TooWideError
+        return 0, 1, (3, 1, 0)
+
+    number = computed(Primitive(enclose), ())
+    assert settling.enclosure_at(number, 200) == (0, 1, (3, 1, 0))
+    assert (settling.fraction(number), number.enclosure) == (None, (0, 1, (3, 1, 0)))
+
+
+def test_the_algebra_gives_up_on_an_infinity_and_on_too_much_work(monkeypatch):
+    infinite = computed(lambda bits, x: (0, 1, (3, 1, 0)), [real(math.inf)])
+    infinite.operation = enclosures.exp
+    assert settling.fraction(infinite) is None
+    monkeypatch.setattr(symbolic, "Algebra", lambda work: Algebra(0))
+    assert settling.fraction(exp(1) - exp(1)) is None
+
+
+def test_a_step_is_simplified_once():
+    asked = []
+    number = opaque(fraction=lambda: asked.append(1) or Fraction(0))[0] + exp(1)
+    assert [settling.fraction(number), (number - exp(1)).exact(), asked] == [None, 0, [1]]
+
+
+def test_a_denominator_is_cleared_of_roots_by_their_least_power():
+    root = Atom(enclosures.exp, frozenset({(term((log_atom({UNIT: 2}), 1)), 1)}), ONE)
+    terms = {term((root, Fraction(-5, 2))): 1, term((root, Fraction(-1, 2)), (E, -1)): 1}
+    half = root, Fraction(1, 2)
+    expected = {term(half): Fraction(1, 8), term(half, (E, -1)): Fraction(1, 2)}
+    assert Algebra(99).combined({ONE: terms}) == {ONE: expected}
+    assert symbolic._base(root) == frozenset({(UNIT, 2)})
+    others = root._replace(function=enclosures.log), root._replace(denominator=frozenset())
+    assert list(map(symbolic._base, others)) == [None, None]

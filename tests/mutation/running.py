@@ -172,7 +172,7 @@ class Run:
                 signal.setitimer(signal.ITIMER_PROF, 0.5 + 5 * self.seconds[test])
                 if self.fails(test):
                     return True
-                if time.process_time() > seconds:
+                if time.process_time() > seconds and test != IMPORT:
                     break
                 gc.enable()
             return False

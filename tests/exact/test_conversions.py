@@ -1,6 +1,5 @@
 """The exact number among Python's own: its conversions, its powers, and its messages in full."""
 
-import inspect
 import math
 from collections import OrderedDict
 from decimal import Decimal
@@ -11,7 +10,6 @@ import pytest
 
 import refmlc
 from refmlc import InputError, UndefinedError, UnsettledError, exact
-from refmlc.core import rounding
 from refmlc.core.number import enclosures, exp, log, ratio, real, reals, sqrt
 from refmlc.core.number.derivatives import derivatives, variable
 from refmlc.exact import formula, gradient
@@ -225,22 +223,28 @@ def test_functions_have_names_and_help():
     assert (exp.__name__, exp.__qualname__, exp.__doc__[:2]) == ("exp", "exp", "eˣ")
 
 
-@pytest.mark.parametrize("function", [refmlc.sigmoid, refmlc.recall])
-def test_twins_share_their_functions_help_and_arguments(function):
-    for name in "exact", "unrounded":
-        twin = getattr(function, name)
-        assert twin.__qualname__ == f"{function.__name__}.{name}"
-        assert twin.__doc__.partition("\n")[0] == function.__doc__.partition("\n")[0]
-        assert inspect.signature(twin).parameters == inspect.signature(function).parameters
-        assert not hasattr(twin, "exact")
+def test_plain_numbers_take_the_short_ways(monkeypatch):
+    one = real(1)
+    monkeypatch.setattr(reals, "_as_ratio", None)
+    assert (real(3), real(0.5)) == (3, 0.5)
+    for name in "real", "settling", "_whole_power":
+        monkeypatch.setattr(reals, name, None)
+    results = -one, one + one, one + 2, one + True, one**2
+    assert [result.rounded() for result in results] == [-1, 2, 3, 2, 1]
+    assert (one < 2, bool(one)) == (True, True)
 
 
-def test_a_metrics_twins_say_what_they_return():
-    twins = refmlc.accuracy, refmlc.accuracy.exact
-    assert [inspect.signature(twin).return_annotation for twin in twins] == [float, Fraction]
+def test_more_powers_and_comparisons():
+    hidden = sqrt(3 + 2 * sqrt(2))
+    assert (hidden <= hidden, real(inf) > exp(10**400), exp(1) < inf) == (True, True, True)
+    assert (real(0) ** 0.0, real(0) ** 0.75, real(0) ** variable(real(0))) == (1, 0, 1)
+    assert (real(2) ** 2.0).enclosure == (4, 1, None)
+    assert real(-1) ** float(2**53) == real(1) ** Fraction(2**60 + 1, 2) == 1
+    assert real(-1) ** Fraction(2**60 + 1) == -1
+    assert gradient(lambda x: x ** (1 + x - x))(0) == 1
 
 
-def test_given_numbers_lose_the_sign_of_zero_and_keep_an_infinity():
-    given = rounding.Given([-0.0, 1, Fraction(1, 4), inf])
-    assert repr(given.rounded()) == "[0.0, 1.0, 0.25, inf]"
-    assert given.exact() == [0, 1, Fraction(1, 4), inf]
+def test_the_gradient_by_the_last_of_many_arguments_and_by_an_array_of_no_dimensions():
+    assert gradient(lambda *x: x[0] + 2 * x[1] + x[2] ** 2)(1, 2, 5) == 10
+    numpy = pytest.importorskip("numpy")
+    assert gradient(lambda x: x * x)(numpy.array(3.0)) == 6
