@@ -52,12 +52,13 @@ def formula(body: Callable[..., Vector]) -> VectorFormula[...]: ...
 @overload
 def formula(body: Callable[..., object]) -> AnyFormula: ...
 def formula(body: Callable[..., object]) -> object:
-    """Make a plain function of numbers and lists return its true value, rounded once.
+    """A decorator that runs a function in exact arithmetic, and rounds only the final result.
 
-    The numbers in its arguments and defaults become exact, and whole ones still serve as indices.
-    refmlc's activations and losses stay unrounded inside it. `.exact` gives Fractions where the
-    value is rational. A constant such as `1 / 3` is rounded by Python before the formula sees it,
-    so write `x / 3`, or use a Fraction.
+    Each number that the function is given, alone, in a list or as a default, arrives as a `Real`.
+    You can index a list with one that is an integer. The function may call refmlc's activations
+    and losses without losing a digit. If the result is rational, `.exact` returns it as a Fraction.
+    Python rounds a constant such as `1 / 3` before the formula sees it, so write `x / 3`, or use a
+    Fraction.
 
     >>> mean = formula(lambda values: sum(values) / len(values))
     >>> mean([1e16, 1, -1e16]), mean.exact([1, 1, 0])
@@ -78,10 +79,10 @@ def formula(body: Callable[..., object]) -> object:
 
 
 def gradient(f: Callable[..., object]) -> AnyFormula:
-    """The function that gives the derivative of `f`'s number by its last positional argument.
+    """Differentiate `f`, which returns one number, with respect to its last positional argument.
 
-    It takes the arguments and options of `f`. The result has the shape of that argument, and each
-    of its numbers is the true derivative, rounded once.
+    Call the result as you would call `f`. For each number in that argument it returns the float
+    nearest to the partial derivative, so a list gives a list and a matrix gives a matrix.
 
     >>> from refmlc import cross_entropy
     >>> gradient(cross_entropy)(0, [40, 0])

@@ -73,4 +73,6 @@ def focal_loss(log_p: Real, gamma: Real) -> Real:
 
     Spec: training-losses.md#focal_loss
     """
-    return -((1 - exp(log_p)) ** gamma) * log_p if log_p else log_p
+    if log_p == 0:  # The loss is 0 at pₜ = 1, where (1 − pₜ)^γ has an infinite slope for γ < 1.
+        return log_p
+    return -((1 - exp(log_p)) ** gamma) * log_p

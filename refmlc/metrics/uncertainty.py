@@ -90,9 +90,10 @@ def wilson_interval(successes: Real, n: Real, z: Real) -> Pair:
 
     Spec: uncertainty.md#wilson_interval
     """
-    p, prior = successes / n, z**2 / n
-    centre = (p + prior / 2) / (1 + prior)
-    margin = sqrt(prior * p * (1 - p) + prior**2 / 4) / (1 + prior)
+    p, z2_over_n = successes / n, z**2 / n
+    centre = (p + z2_over_n / 2) / (1 + z2_over_n)
+    margin = sqrt(z2_over_n * p * (1 - p) + z2_over_n**2 / 4) / (1 + z2_over_n)
+    # With no successes, the margin equals the centre and the low end is exactly 0.
     return centre - margin if p > 0 else p, centre + margin
 
 
