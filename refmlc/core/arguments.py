@@ -41,10 +41,7 @@ class ExactMatrix(NamedTuple):
 def exact_number(value: object, name: str, domain: Domain = FINITE) -> Real:
     """One number in a domain."""
     if not isinstance(value, Real):
-        is_inside = (
-            type(value) is float or type(value) is int
-        ) and domain.low < value < domain.high
-        return real(cast("float", value) if is_inside else read_number(value, name, domain))
+        return real(read_number(value, name, domain))
     if not _holds(domain, value):
         raise InputError(f"{name} is {value.rounded()!r}, but must be {domain.description}")
     return value
@@ -60,8 +57,8 @@ def _holds(domain: Domain, number: Real) -> bool:
 
 def exact_vector(values: object, name: str, domain: Domain = FINITE) -> Vector:
     """A flat list of numbers in a domain."""
-    if type(values) is list and 0 < len(values) <= FEW and domain.low == -math.inf:
-        for value in values:  # A short row from another formula is passed on at once.
+    if type(values) is list and 0 < len(values) <= FEW and -domain.low == domain.high == math.inf:
+        for value in values:  # A short row of finite numbers from another formula needs no reading.
             if type(value) is not Real or not value.enclosure[1]:
                 break
         else:

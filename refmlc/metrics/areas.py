@@ -26,7 +26,7 @@ from refmlc.metrics.shared.reused import ReusedScores
 from refmlc.metrics.shared.scored import ClassScores, LabelScores
 from refmlc.metrics.shared.signatures import RocArea, Rule, RuledArea, Typed
 from refmlc.metrics.shared.sweep import interpolated_up_to
-from refmlc.metrics.shared.sweeping import AREA_HELP, Points, Sweeps, area
+from refmlc.metrics.shared.sweeping import AREA_HELP, Points, area, read_sweeps
 
 MOST_JOINED_SCORES = 2_000_000
 NO_POSITIVES = "y_true has no positives"
@@ -52,7 +52,7 @@ def _on_roc_curves(
     read_choice(average, "average", AVERAGES)
     read_choice(multi_class, "multi_class", ("ovr", "ovo", None))
     measure = _up_to(measure, max_fpr, read_flag(standardize, "standardize")).given(zero_division)
-    task = Sweeps(y_true, y_score, labels, pos_label, sample_weight, thresholds, corners)
+    task = read_sweeps(y_true, y_score, labels, pos_label, sample_weight, thresholds, corners)
     if multi_class == "ovo" and isinstance(task.data, LabelScores):
         raise InputError("multi_class is 'ovo', which needs one label a row, but y_true has rows")
     if not (multi_class and isinstance(task.data, ClassScores)):
@@ -163,7 +163,7 @@ def _by_rule(
     read_choice(rule, "rule", tuple(RULES))
     y_score = y_score if isinstance(y_score, ReusedScores) else read_data(y_score, "y_score")
     require_at_most(MOST_JOINED_SCORES, y_score, "y_score")
-    task = Sweeps(y_true, y_score, labels, pos_label, sample_weight, thresholds, RULES[rule])
+    task = read_sweeps(y_true, y_score, labels, pos_label, sample_weight, thresholds, RULES[rule])
     return averaged(measure.given(zero_division, rule=rule), task, average)
 
 
@@ -199,5 +199,6 @@ def integral_of_precision(tp: Column, selected: Column) -> Real:
     """∫ TP / selected dTP, where TP = slope·selected + intercept from each point to the next."""
     slope = (tp - previous(tp, first=0)) / (selected - previous(selected, first=0))
     intercept = tp - slope * selected
-    bend = total_log(slope * intercept, selected / previous(selected, first=0))
-    return total(slope * (tp - previous(tp, first=0))) + bend
+    linear_terms = total(slope * (tp - previous(tp, first=0)))
+    log_terms = total_log(slope * intercept, selected / previous(selected, first=0))
+    return linear_terms + log_terms

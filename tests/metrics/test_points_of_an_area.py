@@ -9,7 +9,7 @@ import pytest
 from refmlc import auroc, average_precision, equal_error_rate, precision_recall_area
 from refmlc.core.inputs import read_weights
 from refmlc.metrics.shared.measure import measure_of
-from refmlc.metrics.shared.ordered import by_truth, corners, rises, steps
+from refmlc.metrics.shared.ordered import by_truth, corners, every_point, rises, steps
 from refmlc.metrics.shared.sweep import sweep
 
 
@@ -31,6 +31,12 @@ def test_the_points_that_are_kept():
     assert listed(corners(*classes)) == [(6, 2, 0), (4, 2, 2), (3, 3, 3), (1, 3, 4)]
     assert listed(steps(*classes)) == [(7, 1, 0), (6, 2, 0), (4, 2, 2), (3, 3, 3), (1, 3, 4)]
     assert listed(rises(*classes)) == [(7, 1, 0), (6, 2, 0), (3, 3, 3)]
+
+
+def test_every_point_is_the_whole_sweep():
+    for truth, scores, weights in problems(150):
+        data = truth, scores, read_weights(weights, len(truth))
+        assert every_point(*by_truth(*data)) == sweep(*data)
 
 
 @pytest.mark.parametrize(

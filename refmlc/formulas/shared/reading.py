@@ -64,7 +64,7 @@ def class_scores(body: Callable[[Vector], Vector], z: Data) -> Vector:
 
 
 def with_a_finite_score(scores: Vector, place: str = "") -> Vector:
-    if not scores[0].enclosure[1] and all(score == MASKED for score in scores):
+    if all(score == MASKED for score in scores):
         raise UndefinedError(
             f"softmax is 0/0 when every score{place} is -inf", "Give one class a finite score"
         )

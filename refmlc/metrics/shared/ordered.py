@@ -70,6 +70,12 @@ def at_thresholds(positives: Ordered, negatives: Ordered, thresholds: list[Plain
     return Sweep(thresholds, tp, fp, positives.total, negatives.total)
 
 
+def every_point(positives: Ordered, negatives: Ordered) -> Sweep:
+    """The point at each distinct score."""
+    distinct = {*positives.scores, *negatives.scores}
+    return at_thresholds(positives, negatives, sorted(distinct, reverse=True))
+
+
 def rises(positives: Ordered, negatives: Ordered) -> Sweep:
     """The points at which TP rises, or the last point if it never does."""
     return corners(positives, negatives, each_rise=True, flats=not positives.total)
@@ -85,8 +91,8 @@ def corners(
 ) -> Sweep:
     """The points at which the ROC curve may turn: where a run of one class ends, or both tie.
 
-    `each_rise` adds the points within the runs of positives. `flats` are those that end a run of
-    negatives.
+    `each_rise` adds the points within the runs of positives. Without `flats`, the points that end
+    a run of negatives are left out.
     """
     ours, theirs = [_LOWEST, *positives.scores], [_LOWEST, *negatives.scores]
     ours.reverse()

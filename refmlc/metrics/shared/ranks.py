@@ -4,7 +4,6 @@ import math
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from itertools import compress, repeat
-from operator import sub
 from typing import NamedTuple
 
 from refmlc.core.inputs import Indicators, PlainNumber
@@ -38,9 +37,14 @@ def occurs(levels: Iterable[PlainNumber], data: Scores, *, among: Indicators) ->
 
 def count_at_least(levels: Iterable[PlainNumber], data: Scores) -> Column:
     """For each row: how many of its scores are at least the row's level."""
-    matrix, weights = data.scores, data.weights
-    below = map(bisect_left, map(sorted, matrix.rows), levels)
-    return Column([*map(sub, repeat(matrix.width), below)], 1, weights)
+    counts = []
+    for level, row in zip(levels, data.scores.rows):
+        count = 0
+        for score in row:  # Python compares floats sooner in a plain loop than in a sort.
+            if score >= level:
+                count += 1
+        counts.append(count)
+    return Column(counts, 1, data.weights)
 
 
 class Ranking(NamedTuple):

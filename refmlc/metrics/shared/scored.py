@@ -134,6 +134,9 @@ class LabelScores(NamedTuple):
         return BinaryScores(truth.cells, scores.cells, repeated)
 
 
+AnyScores = BinaryScores | ClassScores | LabelScores
+
+
 def _name(domain: Domain) -> str:
     return "y_prob" if domain is PROBABILITY else "y_score"
 
@@ -250,7 +253,7 @@ def read_scores(
     pos_label: object,
     sample_weight: Data | None,
     domain: Domain = SCORE,
-) -> BinaryScores | ClassScores | LabelScores:
+) -> AnyScores:
     """Truth and scores of whichever task they are for."""
     if type(y_score) is ReusedScores and y_score.goes_with(y_true, sample_weight):
         return y_score.recall(

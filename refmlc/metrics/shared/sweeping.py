@@ -18,9 +18,10 @@ from refmlc.metrics.shared.averaging import (
 from refmlc.metrics.shared.counts import label_names, no_binary_reading
 from refmlc.metrics.shared.grids import coarsened, read_grid
 from refmlc.metrics.shared.measure import Body, Cause, Measure, metric
-from refmlc.metrics.shared.ordered import Ordered, by_truth, corners, merged
+from refmlc.metrics.shared.ordered import Ordered, by_truth, every_point, merged
 from refmlc.metrics.shared.reused import Result, ReusedScores
 from refmlc.metrics.shared.scored import (
+    AnyScores,
     BinaryScores,
     ClassScores,
     LabelScores,
@@ -28,7 +29,7 @@ from refmlc.metrics.shared.scored import (
     stacked,
 )
 from refmlc.metrics.shared.signatures import Area
-from refmlc.metrics.shared.sweep import Sweep, sweep
+from refmlc.metrics.shared.sweep import Sweep
 
 Points = Callable[[Ordered, Ordered], Sweep]
 """From the positives and the negatives, to those points of their sweep that a formula needs."""
@@ -37,45 +38,15 @@ Points = Callable[[Ordered, Ordered], Sweep]
 class Sweeps:
     """Truth and scores, swept in each of the ways that an average asks for."""
 
-    reused: ReusedScores | None = None
-
     def __init__(
-        self,
-        y_true: Data,
-        y_score: Data,
-        labels: Data | None,
-        pos_label: object,
-        sample_weight: Data | None,
-        thresholds: int | Data | None,
-        points: Points | None,
+        self, data: AnyScores, labels: Data | None, pos_label: object, points: Points
     ) -> None:
-        self.data = read_scores(y_true, y_score, labels, pos_label, sample_weight)
-        self.labels, self.pos_label, grid = labels, pos_label, read_grid(thresholds)
-        if type(y_score) is ReusedScores and y_score.goes_with(y_true, sample_weight):
-            self.reused = y_score
-        self.points = points if grid is None else partial(coarsened, grid=grid)
+        self.data, self.labels, self.pos_label, self.points = data, labels, pos_label, points
 
     def _swept(
         self, truth: Sequence[int], scores: Sequence[PlainNumber], weights: Weights
     ) -> Sweep:
-        if self.points is None:
-            return sweep(truth, scores, weights)
         return self.points(*by_truth(truth, scores, weights))
-
-    def _reused_sweeps(
-        self, reused: ReusedScores, points: Points, pooled: bool
-    ) -> list[tuple[Label, Sweep]]:
-        """The sweep of each column, or of all together, from scores that are sorted only once."""
-
-        def recall(name: Hashable, compute: Callable[[], Result]) -> Result:
-            return reused.recall((id(self.data), name), compute)
-
-        labels, columns = recall("columns", self._columns)
-        sides = recall("sides", lambda: [*starmap(by_truth, columns)])
-        if pooled:
-            positives, negatives = zip(*sides)
-            sides = recall("pooled", lambda: [(merged(positives), merged(negatives))])
-        return [*zip(labels, recall((points, pooled), lambda: [*starmap(points, sides)]))]
 
     def _columns(self) -> tuple[list[Label], list[BinaryScores]]:
         data = self.data
@@ -89,22 +60,16 @@ class Sweeps:
     def binary(self) -> Sweep:
         data = self.data
         if isinstance(data, BinaryScores):
-            if self.reused and self.points:
-                return self._reused_sweeps(self.reused, self.points, pooled=False)[0][1]
             return self._swept(*data)
         if isinstance(data, ClassScores) and len(data.classes) == 2:
             return self._swept(*data.positive_column(self.pos_label))
         raise no_binary_reading(data.scores.width, "y_score has a column for each class or label")
 
     def by_label(self) -> Iterator[tuple[Label, Sweep]]:
-        if self.reused and self.points:
-            return iter(self._reused_sweeps(self.reused, self.points, pooled=False))
         labels, columns = self._columns()
         return zip(labels, starmap(self._swept, columns))
 
     def pooled(self) -> Sweep:
-        if self.reused and self.points:
-            return self._reused_sweeps(self.reused, self.points, pooled=True)[0][1]
         return self._swept(*stacked(self._columns()[1]))
 
     def by_row(self) -> Iterable[Term]:
@@ -118,7 +83,7 @@ class Sweeps:
     def by_pair(self, data: ClassScores, *, weighted: bool) -> Iterator[Term]:
         """Each ordered pair of classes, on the rows of those two."""
         pickers, scaled = list(map(picker, data.rows_by_class())), data.weights.scaled
-        weights, points = [scaled and pick(scaled) for pick in pickers], self.points or corners
+        weights = [scaled and pick(scaled) for pick in pickers]
         for i, label in enumerate(data.classes):
             scores = data.scores.column(i)
             by_class = [Ordered(pick(scores), sizes) for pick, sizes in zip(pickers, weights)]
@@ -126,7 +91,55 @@ class Sweeps:
             for other, theirs in zip(data.classes, by_class):
                 if theirs is not ours and (weight := ours.total + theirs.total if weighted else 1):
                     where = partial(" for label {!r} against {!r}".format, label, other)
-                    yield points(ours, theirs), weight, where
+                    yield self.points(ours, theirs), weight, where
+
+
+class ReusedSweeps(Sweeps):
+    """The sweeps of `ReusedScores`, whose columns are sorted only once for all the areas."""
+
+    reused: ReusedScores
+
+    def _recall(self, name: Hashable, compute: Callable[[], Result]) -> Result:
+        return self.reused.recall((id(self.data), name), compute)  # It keeps the data too.
+
+    def _columns(self) -> tuple[list[Label], list[BinaryScores]]:
+        return self._recall("columns", super()._columns)
+
+    def _sorted(self) -> list[tuple[Ordered, Ordered]]:
+        return self._recall("sorted", lambda: [*starmap(by_truth, self._columns()[1])])
+
+    def _each(self) -> list[Sweep]:
+        return self._recall(("each", self.points), lambda: [*starmap(self.points, self._sorted())])
+
+    def binary(self) -> Sweep:
+        return self._each()[0] if isinstance(self.data, BinaryScores) else super().binary()
+
+    def by_label(self) -> Iterator[tuple[Label, Sweep]]:
+        return zip(self._columns()[0], self._each())
+
+    def pooled(self) -> Sweep:
+        both = self._recall("merged", lambda: [*map(merged, zip(*self._sorted()))])
+        return self._recall(("pooled", self.points), lambda: self.points(*both))
+
+
+def read_sweeps(
+    y_true: Data,
+    y_score: Data,
+    labels: Data | None,
+    pos_label: object,
+    sample_weight: Data | None,
+    thresholds: int | Data | None,
+    points: Points,
+) -> Sweeps:
+    """The arguments of an area. A grid of `thresholds` takes the place of its own `points`."""
+    data = read_scores(y_true, y_score, labels, pos_label, sample_weight)
+    if (grid := read_grid(thresholds)) is not None:
+        points = partial(coarsened, grid=grid)
+    if type(y_score) is ReusedScores and y_score.goes_with(y_true, sample_weight):
+        sweeps = ReusedSweeps(data, labels, pos_label, points)
+        sweeps.reused = y_score
+        return sweeps
+    return Sweeps(data, labels, pos_label, points)
 
 
 AREA_HELP = {
@@ -135,7 +148,7 @@ AREA_HELP = {
 }
 
 
-def area(*, undefined_when: Cause, points: Points | None = None) -> Callable[[Body], Area]:
+def area(*, undefined_when: Cause, points: Points = every_point) -> Callable[[Body], Area]:
     """Publish a formula in the columns `tp`, `fp`, `fn` and `tn`, `positives` and `negatives`.
 
     The columns have an entry for each distinct score, unless `points` chooses fewer.
@@ -153,7 +166,7 @@ def area(*, undefined_when: Cause, points: Points | None = None) -> Callable[[Bo
         sample_weight: Data | None = None,
         zero_division: Scalar | None = None,
     ) -> Averaged:
-        task = Sweeps(y_true, y_score, labels, pos_label, sample_weight, thresholds, points)
+        task = read_sweeps(y_true, y_score, labels, pos_label, sample_weight, thresholds, points)
         return averaged(measure.given(zero_division), task, average)
 
     publish = metric(on_sweeps, undefined_when=undefined_when, explain=AREA_HELP)
