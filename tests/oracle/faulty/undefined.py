@@ -28,7 +28,7 @@ def average_precision_insists_on_both_classes(y, s):
     return refmlc.average_precision(y, s) if len(set(y)) == 2 else math.nan
 
 
-@fault(refmlc.recall, "convention", "", average="weighted")
+@fault(refmlc.recall, average="weighted")
 def weighted_recall_is_zero_times_nan(y, p):
     labels = sorted({*y, *p})
     recalls = refmlc.recall(y, p, average=None, zero_division=math.nan)
