@@ -89,9 +89,6 @@ def figure(value):
     return f"{value:,.0f}" if value >= 10 else f"{value:.2g}"
 
 
-def ratio(peer, ours, target=None):
-    """The peer's time over ours, in bold where it misses its target."""
-    gain = peer / ours
-    if not target or gain >= target:
-        return f"{figure(gain)}×"
-    return f"**{gain:.3g}×**" if figure(gain) == figure(target) else f"**{figure(gain)}×**"
+def ratio(peer, ours):
+    """The peer's time over ours."""
+    return f"{figure(peer / ours)}×"
