@@ -121,7 +121,9 @@ def test_worked_examples():
     )
     masked = mean_cross_entropy([[0.5, 0.5, 0]], [[0, math.log(3), -inf]])
     assert masked == pytest.approx(0.836988, abs=5e-7)
-    assert gradient(focal_loss)([1], [40], gamma=0.5)[0] / math.exp(-60) == pytest.approx(-1.5)
+    assert gradient(focal_loss)([1], [40], gamma=0.5)[0] / math.exp(-60) == pytest.approx(
+        -1.5, rel=1e-12
+    )
 
 
 def test_masked_scores_have_a_gradient():

@@ -37,9 +37,9 @@ def test_counts_made_in_parts_add_up_to_the_whole(first, second):
 def test_counts_add_only_to_counts():
     counts = BinaryCounts(1, 2, 3, 0.5)
     assert counts + counts == BinaryCounts(2, 4, 6, 1)
-    with pytest.raises(TypeError):
+    with pytest.raises(TypeError, match="unsupported operand"):
         counts + 1
-    with pytest.raises(TypeError):
+    with pytest.raises(TypeError, match="unsupported operand"):
         1 + counts
 
 

@@ -198,7 +198,7 @@ def test_the_davis_goadrich_area_is_the_limit_of_breaking_a_tie_evenly():
     y, weights = [0] + [1, 0] * 500, [500] + [1] * 1000
     steps = average_precision(y, range(1001, 0, -1), sample_weight=weights)
     tied = precision_recall_area([0, 1, 0], [1, 0, 0], rule="davis-goadrich")
-    assert tied == pytest.approx(0.5 - math.log(3) / 4) == pytest.approx(steps, abs=1e-3)
+    assert tied == pytest.approx(0.5 - math.log(3) / 4, rel=1e-12) == pytest.approx(steps, abs=1e-3)
 
 
 def test_a_long_sum_of_ratios_still_has_its_fraction():

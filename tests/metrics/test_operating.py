@@ -91,7 +91,7 @@ def test_nine_in_ten_reaches_the_float_that_is_typed_for_it():
     y, s = [0] + [1] * 9, [1] * 10
     assert Fraction(9, 10) < 0.9
     assert operating_point(y, s, at_least={"precision": 0.9}) == (1, 1)
-    with pytest.raises(UndefinedError):
+    with pytest.raises(UndefinedError, match="no threshold"):
         operating_point(y, s, at_least={"precision": Fraction(9, 10) + Fraction(1, 10**30)})
 
 

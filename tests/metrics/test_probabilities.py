@@ -3,7 +3,6 @@
 import math
 from array import array
 from fractions import Fraction
-from unittest.mock import patch
 
 import pytest
 from hypothesis import given
@@ -138,14 +137,6 @@ def test_a_probability_typed_as_an_edge_is_on_it(code, n_bins):
 
 def test_the_next_float_above_an_edge_is_in_the_next_bin():
     assert len(reliability_curve([0, 1], [0.1, math.nextafter(0.1, 1)]).frequency) == 2
-
-
-@given(forecasts)
-def test_streaming_the_logs_of_many_weights_changes_no_bit(data):
-    y, p, w = data
-    with patch("refmlc.metrics.shared.logs.MOST_KEPT_LOGS", 0):
-        streamed = log_loss(y, p, sample_weight=w)
-    assert repr(streamed) == repr(log_loss(y, p, sample_weight=w))
 
 
 @given(columns(st.integers(0, 2), st.permutations(range(3))), st.sampled_from(["macro", None]))

@@ -94,7 +94,7 @@ def test_a_multi_class_model_of_any_kind(methods):
     model = fit_label_powerset(X, TAGS, learner=model_of(**methods))
     assert model.label_sets == [[0, 0, 1], [0, 1, 1], [1, 0, 0]]
     assert model.predict([[0, 0]]) == [[1, 0, 0]]
-    assert model.predict_proba([[0, 0]]) == [pytest.approx([5 / 8, 2 / 8, 3 / 8])]
+    assert model.predict_proba([[0, 0]]) == [pytest.approx([5 / 8, 2 / 8, 3 / 8], rel=1e-12)]
 
 
 def test_a_multi_class_model_decides_by_predict_and_then_by_score():

@@ -40,7 +40,9 @@ def test_one_vs_one_takes_votes_then_margin_then_the_first(values):
 def test_a_circle_of_wins():
     assert duelling([1, -1, 1], 3).predict([[0]]) == [0]
     assert duelling([1, -1, 2], 3).predict([[0]]) == [2]
-    assert duelling([1, -1, 2], 3).decision_function([[0]]) == [pytest.approx([1, 5 / 6, 7 / 6])]
+    assert duelling([1, -1, 2], 3).decision_function([[0]]) == [
+        pytest.approx([1, 5 / 6, 7 / 6], rel=1e-12)
+    ]
     assert duelling([1, 0, 1], 3, "predict").decision_function([[0]]) == [[1, 1, 1]]
     assert duelling([1, 1, 0], 3, "predict").decision_function([[0]]) == [[0, 2, 1]]
 

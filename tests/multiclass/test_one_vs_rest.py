@@ -43,7 +43,7 @@ def test_one_vs_rest_normalises_the_sigmoids(values):
 def test_scores_decide_where_probabilities_tie_or_underflow():
     assert scored([40.0, 41.0]).predict([[0]]) == [1]
     far = scored([-1000.0, -1000.0 + math.log(3)])
-    assert far.predict_proba([[0]]) == [pytest.approx([0.25, 0.75])]
+    assert far.predict_proba([[0]]) == [pytest.approx([0.25, 0.75], rel=1e-12)]
 
 
 def test_probabilities_of_0_and_1():

@@ -68,7 +68,7 @@ def test_a_tiny_probability_is_not_taken_for_the_sigmoid_of_its_score():
         return model_of(decision_function=lambda _: [-50], predict_proba=lambda _: [p])(rows, y)
 
     model = refmlc.fit_one_vs_rest([[0], [1]], [0, 1], learner=learner)
-    assert model.predict_proba([[0]]) == [pytest.approx([0.25, 0.75])]
+    assert model.predict_proba([[0]]) == [pytest.approx([0.25, 0.75], rel=1e-12)]
 
 
 @pytest.fixture(scope="module")

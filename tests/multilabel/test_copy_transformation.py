@@ -28,13 +28,13 @@ def test_a_true_share_times_the_cardinality_is_the_marginal(data):
     model = fit_copy_transformation(rows, Y, learner=frequencies)
     marginals = [sum(column) / len(Y) for column in zip(*Y)]
     [shares], [predicted] = model.predict_proba([[0]]), model.predict([[0]])
-    assert [share * model.cardinality for share in shares] == pytest.approx(marginals)
+    assert [share * model.cardinality for share in shares] == pytest.approx(marginals, rel=1e-12)
     assert all(on == (p > 0.5) for on, p in zip(predicted, marginals) if p != 0.5)
 
 
 def test_divided_weights_estimate_the_mean_of_each_rows_own_shares():
     model = fit_copy_transformation([[0]] * 2, [[1, 1], [1, 0]], divide_weights=True)
-    assert model.predict_proba([[0]]) == [pytest.approx([0.75, 0.25])]
+    assert model.predict_proba([[0]]) == [pytest.approx([0.75, 0.25], rel=1e-12)]
 
 
 def test_rows_without_any_label_need_no_learner():

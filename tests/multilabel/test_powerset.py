@@ -57,7 +57,7 @@ def test_a_marginal_sums_the_sets_that_have_the_label(counts):
     Y = [[1, 1, 1], [1, 0, 1], [0, 1, 1], [0, 0, 1]]
     model = fit_label_powerset([[0]] * 4, Y, learner=scripted([p], "predict_proba"))
     assert model.predict_proba([[0]]) == [
-        [pytest.approx(p[2] + p[3]), pytest.approx(p[1] + p[3]), 1]
+        [pytest.approx(p[2] + p[3], rel=1e-12), pytest.approx(p[1] + p[3], rel=1e-12), 1]
     ]
 
 

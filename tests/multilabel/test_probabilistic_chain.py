@@ -80,7 +80,7 @@ def test_greedy_mode_and_marginals_can_all_differ():
     assert model.predict([[0]], metric="hamming_loss") == [[1, 0]]
     assert chain_of(table.get, 2, beam=1).predict([[0]]) == [[1, 1]]
     [held] = chain_of(table.get, 2, beam=2).predict_joint([[0]])
-    assert held == pytest.approx({(0, 0): 40 / 73, (1, 1): 33 / 73})
+    assert held == pytest.approx({(0, 0): 40 / 73, (1, 1): 33 / 73}, rel=1e-12)
 
 
 def test_outputs_are_in_column_order_and_in_the_callers_signs():

@@ -22,7 +22,7 @@ OF_FUNCTIONS = [
     "tests/test_arguments_in_two_orders.py",
 ]
 OF_THE_NUMBER = [
-    *("refmlc/core", "refmlc/exact.py", "spec/exact.md", "tests/core/test_exact.py"),
+    *("refmlc/core", "refmlc/exact.py", "spec/exact.md", "tests/core/test_public_functions.py"),
     *("tests/derivations", "tests/exact", "tests/formulas", "tests/metrics/test_uncertainty.py"),
 ]
 OF_STRATEGIES = [

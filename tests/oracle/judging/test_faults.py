@@ -1,7 +1,6 @@
 """The findings that scripted faults, refusals and declines get, word for word."""
 
 from itertools import count
-from types import SimpleNamespace
 
 import pytest
 
@@ -286,6 +285,5 @@ def test_a_small_failing_case_is_asked_again(rows, is_found):
     answers, case = count(1), sketch(rows=rows)
     found = unrepeatable(trial_of([case], lambda _: next(answers)))
     scope = "it answers the same input differently each time: it keeps state, or is random"
-    expected = SimpleNamespace(name="unrepeatable", verdict="wrong", scope=scope)
-    assert not is_found or vars(expected).items() <= vars(found).items()
-    assert (found and found.counterexample.case) == (case if is_found else None)
+    said = found and (found.name, found.verdict, found.scope, found.counterexample.case)
+    assert said == (("unrepeatable", "wrong", scope, case) if is_found else None)

@@ -80,7 +80,10 @@ def test_an_imprecision_is_put_down_to_a_fault_that_reaches_it():
     assert names(sketch(TIES, gives=NEARLY), extreme, scopes=[TIES]) == "extreme-weights"
     assert names(sketch(TIES, gives=NEARLY), extreme, unscoped=True) == "loses-digits"
     assert names(sketch(), unscoped=True) == ""
-    assert names(sketch(gives=NEARLY + 1, changed_by="a"), explanation=(convention("a"),)) != ""
+    assert (
+        names(sketch(gives=NEARLY + 1, changed_by="a"), explanation=(convention("a"),))
+        == "loses-digits"
+    )
     trial = trial_of([sketch(EXTREME_WEIGHTS, gives=DECLINE)])
     assert module._kind(trial, trial.declined[0]) is None
 
