@@ -176,13 +176,12 @@ def _clamping(setting: Setting, epsilon: float) -> Iterator[Convention]:
 
 
 def _clipping_inside(setting: Setting, epsilon: float) -> Iterator[Convention]:
-    yield from _clamping(setting, epsilon)
-    if setting.options:  # The other guards are defined for the plain loss.
-        return
-    for words, guard in _guards(setting).items():
+    # The guards are defined for the plain loss. They come first, so that plain clipping wins a tie.
+    for words, guard in ({} if setting.options else _guards(setting)).items():
         summary = f"the scores become probabilities, and {words}, with ε = {epsilon:.3g}"
         vary = _guarded(setting, _of_scores, guard, epsilon)
         yield Convention("clipping-inside-loss", summary, vary, complexity=2)
+    yield from _clamping(setting, epsilon)
 
 
 def _one_hopeless_row(setting: Setting, never: float, surely: float) -> list[Value]:

@@ -1,9 +1,11 @@
 """Each convention gives what an independent implementation of it gives, and excuses no fault."""
 
+import math
 from functools import partial
 
 import pytest
 
+import refmlc
 from refmlc.oracle import check
 from refmlc.oracle.conventions import names
 from refmlc.oracle.keywords.reading import read_setting
@@ -37,3 +39,12 @@ def test_a_check_names_just_those_conventions(rival, few_cases):
 def test_a_fault_that_comes_near_a_convention_is_wrong(fault, few_cases):
     report = check(fault.candidate, fault.reference, max_rows=16, **fault.keywords)
     assert report.verdict == "wrong", report
+
+
+def test_a_loss_that_only_clips_is_not_said_to_renormalise(few_cases):
+    def loss(y, scores):
+        return -math.log(max(refmlc.softmax(scores)[y], 1e-15))
+
+    (finding,) = check(loss, refmlc.cross_entropy, labels=range(3)).findings
+    assert finding.name == "clipping-inside-loss"
+    assert "renormalised" not in finding.scope
