@@ -1,12 +1,13 @@
 """The quick exp and log stay within the errors that they state."""
 
 import decimal
+import math
 import random
 from fractions import Fraction
 
 import pytest
 
-from refmlc.core.number import enclosures, first_pass
+from refmlc.core.number import enclosures, exp, first_pass, log
 from refmlc.core.number.first_pass import ARGUMENT_WIDTH, FIRST_BITS, WIDTH
 
 WIDE = decimal.Context(prec=60, Emin=decimal.MIN_EMIN, Emax=decimal.MAX_EMAX)
@@ -116,3 +117,19 @@ def test_a_table_works_each_entry_out_once():
     asked = []
     table = first_pass.Table(lambda index: asked.append(index) or -index)
     assert ([table[3], table[3]], asked) == ([-3, -3], [3])
+
+
+@pytest.mark.parametrize("bits", [70, 76, 80, 84, 88, 96, 120])
+def test_a_result_beside_the_midpoint_of_two_floats_is_rounded_to_its_own_side(bits):
+    draw = random.Random(bits)
+    for function, inverse, sizes in [
+        (exp, WIDE.ln, [1e-320, 1e-5, 4, 1e308]),
+        (log, WIDE.exp, [-700, -1e-3, 1e-3, 1, 700]),
+    ]:
+        for size in sizes * 4:
+            below = size * draw.random()
+            above = math.nextafter(below, math.inf)
+            midpoint = (Fraction(below) + Fraction(above)) / 2
+            x = Fraction(inverse(WIDE.divide(*midpoint.as_integer_ratio())))
+            step = abs(x) / 2**bits
+            assert (function(x - step).rounded(), function(x + step).rounded()) == (below, above)
