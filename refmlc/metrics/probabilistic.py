@@ -3,15 +3,11 @@
 import math
 from collections.abc import Iterable
 
-from refmlc.core.errors import UndefinedError
 from refmlc.core.inputs import (
     Data,
     Label,
     PlainNumber,
     Scalar,
-    Weights,
-    common_scale,
-    flattened,
     read_choice,
     read_whole,
 )
@@ -21,11 +17,11 @@ from refmlc.metrics.shared.averaging import Averaged, list_of, mean_of, weighted
 from refmlc.metrics.shared.columns import Column, maximum, mean
 from refmlc.metrics.shared.forecasts import read_forecasts
 from refmlc.metrics.shared.logs import mean_of_logs
+from refmlc.metrics.shared.margins import true_and_best_other
 from refmlc.metrics.shared.measure import Measure, Symbols, in_floats_only, metric
 from refmlc.metrics.shared.ranks import Scores, count_at_least
 from refmlc.metrics.shared.scored import (
     COLUMN_HELP,
-    BinaryScores,
     ClassScores,
     read_class_scores,
     read_single_label_scores,
@@ -88,49 +84,9 @@ def _on_margins(
     sample_weight: Data | None = None,
 ) -> Value:
     data = read_single_label_scores(y_true, y_score, labels, pos_label, sample_weight)
-    margins = _binary_margins(data) if isinstance(data, BinaryScores) else _class_margins(data)
-    if margins is None:
+    if (scores := true_and_best_other(data)) is None:
         return real(math.inf)
-    return measure.of(Symbols(score_of_true_class=margins[0], best_other_score=margins[1]))
-
-
-# These two give None if a true class is at -inf. Any other row with -inf is given a lead of 1: an
-# infinite lead costs the same, and a row of weight 0 may cost anything.
-
-
-def _binary_margins(data: BinaryScores) -> tuple[Column, Column] | None:
-    """One score f is the two scores (0, f)."""
-    truth, scores, weights = data
-    if min(scores) == -math.inf:
-        if (1, -math.inf) in weights.counted(zip(truth, scores)):
-            return None
-        scores = [-1.0 if f == -math.inf else f for f in scores]
-    f = Column.of(scores, weights)
-    own = f * Column(truth)
-    return own, f - own
-
-
-def _class_margins(data: ClassScores) -> tuple[Column, Column] | None:
-    own, others = [], data.scores.cells.copy()
-    for place in data.true_cells():
-        own.append(others[place])
-        others[place] = -math.inf
-    rival = list(map(max, zip(*[iter(others)] * data.scores.width)))
-    if min(both := own + rival) == -math.inf:
-        if _is_hopeless(own, rival, data.weights):
-            return None
-        pairs = [(1.0, 0.0) if -math.inf in pair else pair for pair in zip(own, rival)]
-        both = flattened(zip(*pairs))
-    scaled, scale = common_scale(both)
-    return Column(scaled[: len(own)], scale, data.weights), Column(scaled[len(own) :], scale)
-
-
-def _is_hopeless(own: list[PlainNumber], rival: list[PlainNumber], weights: Weights) -> bool:
-    """Whether some row's true class is at -inf."""
-    hopeless = [row for row in weights.counted(range(len(own))) if own[row] == -math.inf]
-    if empty := [row for row in hopeless if rival[row] == -math.inf]:
-        raise UndefinedError(f"y_score[{empty[0]}] is -inf for every class, so it has no margin")
-    return bool(hopeless)
+    return measure.of(Symbols(score_of_true_class=scores[0], best_other_score=scores[1]))
 
 
 @metric(_on_margins, explain=COLUMN_HELP)

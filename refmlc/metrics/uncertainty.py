@@ -24,7 +24,7 @@ from refmlc.core.number.special import binomial_tail, erfc, normal_quantile
 from refmlc.core.rounding import Number
 from refmlc.metrics.shared.columns import Column, mean
 from refmlc.metrics.shared.measure import Measure, Symbols, in_floats_only, metric, recorded
-from refmlc.metrics.shared.samples import Sample, by_class, row_count, share_beaten
+from refmlc.metrics.shared.samples import Sample, by_class, only_one_right, row_count, share_beaten
 from refmlc.metrics.shared.scored import read_binary_scores
 
 MOST_DISAGREEMENTS = 10_000_000
@@ -42,7 +42,7 @@ class Interval(NamedTuple, Generic[Number]):
 
 
 class Significance(NamedTuple, Generic[Number]):
-    """A test's statistic, and the chance of one so extreme if the two models are equally good."""
+    """A test's statistic, and the probability of one so extreme if the models are equally good."""
 
     statistic: Number
     p_value: Number
@@ -213,9 +213,7 @@ def _on_disagreements(
     true, a = read_label_pair(y_true, pred_a, names=("y_true", "pred_a"))
     true, b = read_label_pair(y_true, pred_b, names=("y_true", "pred_b"))
     weights = read_weights(sample_weight, len(true))
-    a_is_wrong, b_is_wrong = true.differences(a), true.differences(b)
-    errors = (2 * int.from_bytes(a_is_wrong) + int.from_bytes(b_is_wrong)).to_bytes(len(true))
-    counts = weights.marked(errors, 1), weights.marked(errors, 2)  # Of b alone, and of a alone.
+    counts = only_one_right(true.differences(a), true.differences(b), weights)
     if method == "exact":
         _require_tosses(counts, weights.scale)
     only_a, only_b = ratio(counts[0], weights.scale), ratio(counts[1], weights.scale)

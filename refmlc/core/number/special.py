@@ -113,7 +113,7 @@ def _near(x: Real, bits: int) -> Fraction:
 
 
 def binomial_tail(heads: int, tosses: int) -> Real:
-    """The chance of at most this many heads, which is at most half of a fair coin's tosses.
+    """The probability of at most this many heads, which is at most half of a fair coin's tosses.
 
     >>> binomial_tail(1, 4).exact()
     Fraction(5, 16)
@@ -124,15 +124,15 @@ def binomial_tail(heads: int, tosses: int) -> Real:
 
     def enclose(bits: int) -> enclosures.Enclosure:
         width = bits + 2 * tosses.bit_length()
-        chance: balls.Ball = 1 << width, 1, -width - tosses
+        probability: balls.Ball = 1 << width, 1, -width - tosses
         for start in range(0, heads, 16):  # That of exactly this many heads.
             run = min(16, heads - start)
             above, below = math.perm(tosses - start, run), math.perm(start + run, run)
-            chance = balls.scale(chance, above, below, width)
+            probability = balls.scale(probability, above, below, width)
         series, term, fewer = 0, 1 << width, heads
         while term:  # Those of fewer heads, beside it. No term is more than `heads` units off.
             series, term, fewer = series + term, term * fewer // (tosses - fewer + 1), fewer - 1
-        return 0, 1, balls.multiply(chance, (series, heads**2 + 1, -width), bits)
+        return 0, 1, balls.multiply(probability, (series, heads**2 + 1, -width), bits)
 
     if 2 * heads + 1 == tosses:
         return ratio(1, 2)

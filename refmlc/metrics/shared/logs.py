@@ -43,10 +43,10 @@ def _terms(column: Column, weights: Weights) -> Iterator[Term]:
         yield from weights.counted(zip(weights.scaled, repeat(1), entries, repeat(scale)))
         return
     length = min(len(entries), PRODUCT_BITS // scale.bit_length()) or 1
-    power = first_pass.Table(scale.__pow__)
+    full_run = scale**length
     for weight, group in weights.grouped(list(entries)).items():
         for run in in_rows(group, length):
-            yield weight, 1, math.prod(run), power[len(run)]
+            yield weight, 1, math.prod(run), full_run if len(run) == length else scale ** len(run)
 
 
 def _sum_of_logs(column: Column, weights: Weights) -> Real:

@@ -94,35 +94,37 @@ def corners(
     `each_rise` adds the points within the runs of positives. Without `flats`, the points that end
     a run of negatives are left out.
     """
-    ours, theirs = [_LOWEST, *positives.scores], [_LOWEST, *negatives.scores]
-    ours.reverse()
-    theirs.reverse()
+    # Both lists run from the highest score down, and end in a -inf that stops each loop.
+    positive_scores, negative_scores = [_LOWEST, *positives.scores], [_LOWEST, *negatives.scores]
+    positive_scores.reverse()
+    negative_scores.reverse()
     thresholds, tp, fp = [], [], []
     p = n = 0  # How many of each class the threshold has passed.
-    next_positive, next_negative = ours[0], theirs[0]
+    next_positive, next_negative = positive_scores[0], negative_scores[0]
     while True:
         if next_negative > next_positive:
             while next_negative > next_positive:
                 n += 1
-                next_negative = theirs[n]
+                next_negative = negative_scores[n]
             if not flats:
                 continue
-            threshold = theirs[n - 1]
+            threshold = negative_scores[n - 1]
         elif next_positive > next_negative and not each_rise:
             while next_positive > next_negative:
                 p += 1
-                next_positive = ours[p]
-            threshold = ours[p - 1]
+                next_positive = positive_scores[p]
+            threshold = positive_scores[p - 1]
         elif next_positive > _LOWEST:
-            threshold = next_positive
+            threshold = next_positive  # One score of the positives, and whatever ties with it.
             while next_positive >= threshold:
                 p += 1
-                next_positive = ours[p]
+                next_positive = positive_scores[p]
             while next_negative >= threshold:
                 n += 1
-                next_negative = theirs[n]
-        elif p + 1 < len(ours) or (flats and n + 1 < len(theirs)):  # Scores of -inf.
-            threshold, p, n = _LOWEST, len(ours) - 1, len(theirs) - 1
+                next_negative = negative_scores[n]
+        elif p + 1 < len(positive_scores) or (flats and n + 1 < len(negative_scores)):
+            # What is left scores -inf.
+            threshold, p, n = _LOWEST, len(positive_scores) - 1, len(negative_scores) - 1
         else:
             break
         thresholds.append(threshold)

@@ -1,4 +1,4 @@
-"""The scores of the positives and of the negatives, as two samples."""
+"""What the intervals and the tests of two models count in a sample of rows."""
 
 import math
 from itertools import compress
@@ -51,3 +51,10 @@ def row_count(column: Column) -> Real:
     """How many rows a column stands for. One of weight 3 is three."""
     weights = column.weights or Weights(None, len(column))
     return ratio(weights.total, weights.scale)
+
+
+def only_one_right(a_is_wrong: bytes, b_is_wrong: bytes, weights: Weights) -> tuple[int, int]:
+    """The weight of the rows that only a gets right, and of those that only b does."""
+    # One sum of long integers gives each row the byte 2·[a is wrong] + [b is wrong].
+    errors = (2 * int.from_bytes(a_is_wrong) + int.from_bytes(b_is_wrong)).to_bytes(len(a_is_wrong))
+    return weights.marked(errors, 1), weights.marked(errors, 2)
