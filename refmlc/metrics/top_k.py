@@ -31,7 +31,7 @@ def _mean_over_first_places(
     if (depth := scores.width if k is None else read_whole(k, "k", 1)) > scores.width:
         raise InputError(f"k is {depth:,}, but a row has only {scores.width:,} labels")
     labels = truth.rows()
-    top = map(bytes, map(in_first_places, labels, scores.rows, repeat(depth)))
+    top = map(bytes, map(in_first_places, labels, scores.each_row(), repeat(depth)))
     rows = list(zip(top, [row.count(1) for row in labels]))
 
     def evidence(row: tuple[Relevance, int]) -> Symbols:

@@ -94,7 +94,7 @@ def _may_be_classes(data: LabelScores) -> bool:
     if truth.width < 3 or truth.height < 2 or {*row_sums(truth.cells, truth.width)} != {1}:
         return False
     try:
-        require_distribution(scores.rows, str)
+        require_distribution(scores, str)
     except InputError:
         return False
     return scores.cells != list(truth.cells)

@@ -93,7 +93,7 @@ def pooled_by_ideal(
     ideals = [_ideal(row)[:depth] for row in truth]
     totals: dict[Relevance, list[int]] = {}
     sizes: dict[Relevance, int] = {}
-    for ideal, relevance, row, weight in zip(ideals, truth, scores.rows, weights.each()):
+    for ideal, relevance, row, weight in zip(ideals, truth, scores.each_row(), weights.each()):
         if weight:
             if ideal not in totals:
                 totals[ideal], sizes[ideal] = [0] * scores.width, 0

@@ -20,25 +20,25 @@ Scores = ClassScores | LabelScores
 
 def highest(data: Scores) -> list[PlainNumber]:
     """The highest score of each row."""
-    return list(map(max, data.scores.rows))
+    return list(map(max, data.scores.each_row()))
 
 
 def lowest(data: Scores, *, among: Indicators) -> list[PlainNumber]:
     """The lowest score of some labels of each row, or inf if the row has none of them."""
-    rows = zip(data.scores.rows, among.rows())
+    rows = zip(data.scores.each_row(), among.rows())
     return [min(compress(row, chosen)) if 1 in chosen else math.inf for row, chosen in rows]
 
 
 def occurs(levels: Iterable[PlainNumber], data: Scores, *, among: Indicators) -> Column:
     """For each row: whether one of these labels has the row's level as its score."""
-    chosen = map(compress, data.scores.rows, among.rows())
+    chosen = map(compress, data.scores.each_row(), among.rows())
     return Column([level in row for level, row in zip(levels, chosen)], 1, data.weights)
 
 
 def count_at_least(levels: Iterable[PlainNumber], data: Scores) -> Column:
     """For each row: how many of its scores are at least the row's level."""
     counts = []
-    for level, row in zip(levels, data.scores.rows):
+    for level, row in zip(levels, data.scores.each_row()):
         count = 0
         for score in row:  # Python compares floats sooner in a plain loop than in a sort.
             if score >= level:
@@ -71,7 +71,7 @@ class Ranking(NamedTuple):
 
 def ranks_of_true_labels(data: LabelScores) -> list[Ranks]:
     width, ranks = data.scores.width, []
-    for truth, scores in zip(data.truth.rows(), data.scores.rows):
+    for truth, scores in zip(data.truth.rows(), data.scores.each_row()):
         ascending, row = sorted(scores), []
         for score in compress(scores, truth):
             row.append(width - bisect_left(ascending, score))

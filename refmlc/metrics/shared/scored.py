@@ -74,7 +74,7 @@ class ClassScores(NamedTuple):
 
     def of_true_class(self) -> list[PlainNumber]:
         """Each row's score for its true class."""
-        return list(map(getitem, self.scores.rows, self.truth))
+        return list(map(getitem, self.scores.each_row(), self.truth))
 
     def true_cells(self) -> Iterator[int]:
         """Where each row's true class is, among the cells of all the rows."""
@@ -195,7 +195,7 @@ def read_class_scores(
     if scores.width == 1:
         raise InputError(f"{name} is one column but y_true is a flat list; flatten the column")
     if domain is PROBABILITY:
-        require_distribution(scores.rows, lambda index: f"{name}[{index}]")
+        require_distribution(scores, lambda index: f"{name}[{index}]")
     weights = read_weights(sample_weight, len(true))
     present = weights.classes(true)
     classes = column_classes(present, labels, scores.width, name, scores.names, true.order)
