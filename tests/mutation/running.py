@@ -117,7 +117,10 @@ class Run:
             return False
         if test not in self.items:
             return pytest.main([*PYTEST, "-x", test]) != 0
-        return any(report.failed for report in runtestprotocol(self.items[test], log=False))
+        try:
+            return any(report.failed for report in runtestprotocol(self.items[test], log=False))
+        except KeyboardInterrupt:  # The test's own, since the terminal's does not reach a fork.
+            return True
 
     def survey(self):
         """Find which tests reach each statement, their processor time, and what runs on import."""
