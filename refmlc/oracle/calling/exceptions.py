@@ -2,12 +2,16 @@
 
 import dis
 import sys
-from types import TracebackType
+from itertools import takewhile
+from traceback import walk_tb
+from types import FrameType
 
 REFUSALS = ValueError, OverflowError, AssertionError, NotImplementedError
 SLIPS = LookupError, TypeError, AttributeError, NameError, StopIteration
 TOOLKITS = {*sys.stdlib_module_names, "numpy", "scipy", "pandas", "torch", "jax", "refmlc"}
 """Packages that a candidate computes with. What they refuse is not what its author refused."""
+ASSERTIONS = "numpy.testing.", "torch.testing.", "torch._check", "torch._assert", "unittest.case."
+"""Functions of the toolkits that stand for an `assert` statement in whatever calls them."""
 
 
 def is_refusal(error: BaseException) -> bool:
@@ -23,15 +27,17 @@ def is_refusal(error: BaseException) -> bool:
 
 def is_from_a_raise(error: BaseException) -> bool:
     """Whether a `raise` or an `assert` statement made it, and not an operation that failed."""
-    last = _origin(error)
+    last = error.__traceback__
+    while last and last.tb_next:
+        last = last.tb_next
     return bool(last and last.tb_frame.f_code.co_code[last.tb_lasti] == dis.opmap["RAISE_VARARGS"])
 
 
 def is_deliberate(error: BaseException) -> bool:
     """Whether the candidate's own code raised it in so many words, as `math.log(0)` does not."""
-    last = _origin(error)
-    module = str(last.tb_frame.f_globals.get("__name__")) if last else ""
-    return is_from_a_raise(error) and module.partition(".")[0] not in TOOLKITS
+    first = _first(error)
+    callers = [*takewhile(lambda frame: not _name(frame).startswith(ASSERTIONS), _frames(first))]
+    return is_from_a_raise(first) and any(map(_is_own, callers[-1:]))
 
 
 def is_a_slip(error: BaseException) -> bool:
@@ -39,8 +45,29 @@ def is_a_slip(error: BaseException) -> bool:
     return isinstance(error, SLIPS) and not is_deliberate(error)
 
 
-def _origin(error: BaseException) -> TracebackType | None:
-    last = error.__traceback__
-    while last and last.tb_next:
-        last = last.tb_next
-    return last
+def _first(error: BaseException) -> BaseException:
+    """The error that the candidate caught and passed on as this one, or else this one."""
+    chain = [error]
+    while (caught := _caught_before(chain[-1])) and caught not in chain:
+        chain.append(caught)
+    return chain[-1]
+
+
+def _caught_before(error: BaseException) -> BaseException | None:
+    caught = error.__cause__ if error.__suppress_context__ else error.__context__
+    # Python also links an error that whoever called the candidate happens to be handling.
+    handler = _frames(caught)[:1] if caught else []
+    return caught if any(_is_own(frame) and frame in _frames(error) for frame in handler) else None
+
+
+def _frames(error: BaseException) -> list[FrameType]:
+    """From the function that caught it to the one that raised it."""
+    return [frame for frame, _ in walk_tb(error.__traceback__)]
+
+
+def _name(frame: FrameType) -> str:
+    return f"{frame.f_globals.get('__name__')}.{frame.f_code.co_name}"
+
+
+def _is_own(frame: FrameType) -> bool:
+    return _name(frame).partition(".")[0] not in TOOLKITS
