@@ -27,39 +27,17 @@ class Forecasts:
 
     def __init__(self, data: BinaryScores | ClassScores) -> None:
         self.data = data
-        self._known: tuple[list[Column], Iterable[Column]] | None = None
+        self._columns: tuple[list[Column], Iterable[Column]] | None = None
 
     @property
     def one_hot(self) -> list[Column]:
-        return (self._known or self._columns())[0]
+        self._columns = self._columns or _one_hot_and_p(self.data)
+        return self._columns[0]
 
     @property
     def p(self) -> Iterable[Column]:
-        return (self._known or self._columns())[1]
-
-    def _columns(self) -> tuple[list[Column], Iterable[Column]]:
-        """Both kinds share a scale where they can, so that they are subtracted as they are."""
-        data, weights = self.data, self.data.weights
-        if isinstance(data, BinaryScores):
-            cells, scale = common_scale(data.scores)
-            ones = [scale if y else 0 for y in data.truth]
-            self._known = [Column(ones, scale)], [Column(cells, scale, weights)]
-        elif len(data.scores.cells) <= FEW_CELLS:
-            (cells, scale), width = common_scale(data.scores.cells), data.scores.width
-            ones = [0] * len(cells)
-            for place in data.true_cells():
-                ones[place] = scale
-            self._known = (
-                [Column(ones[k::width], scale) for k in range(width)],
-                [Column(cells[k::width], scale, weights) for k in range(width)],
-            )
-        else:  # More are scaled a column at a time, for memory.
-            classes = range(data.scores.width)
-            self._known = (
-                [Column(data.is_true(k)) for k in classes],
-                (Column.of(data.scores.column(k), weights) for k in classes),
-            )
-        return self._known
+        self._columns = self._columns or _one_hot_and_p(self.data)
+        return self._columns[1]
 
     @property
     def probability_of_true_class(self) -> Column:
@@ -69,6 +47,25 @@ class Forecasts:
         scaled, scale = common_scale(data.scores)
         rows = zip(data.truth, scaled)
         return Column([p if y else scale - p for y, p in rows], scale, data.weights)
+
+
+def _one_hot_and_p(data: BinaryScores | ClassScores) -> tuple[list[Column], Iterable[Column]]:
+    """The two share a scale where they can, so that they are subtracted as they are."""
+    weights = data.weights
+    if isinstance(data, BinaryScores):
+        cells, scale = common_scale(data.scores)
+        ones = [scale if y else 0 for y in data.truth]
+        return [Column(ones, scale)], [Column(cells, scale, weights)]
+    height, width = data.scores.height, data.scores.width
+    if height * width > FEW_CELLS:  # These are scaled a column at a time, for memory.
+        columns = (Column.of(data.scores.column(k), weights) for k in range(width))
+        return [Column(data.is_true(k)) for k in range(width)], columns
+    cells, scale = common_scale(data.scores.cells)
+    by_class = [[0] * height for _ in range(width)]
+    for row, k in enumerate(data.truth):
+        by_class[k][row] = scale
+    one_hot = [Column(ones, scale) for ones in by_class]
+    return one_hot, [Column(cells[k::width], scale, weights) for k in range(width)]
 
 
 def read_forecasts(
