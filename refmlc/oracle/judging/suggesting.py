@@ -31,6 +31,7 @@ LEAST_ROWS = 4
 MOST_PARTS = 30
 MOST_CLASSES = 1000
 DECIMALS = range(1, 7)
+RESHAPING = {"one_hot", "predictions", "task"}
 
 Keywords = Mapping[str, object]
 
@@ -75,6 +76,9 @@ def _search(setting: Setting, answerer: Reformable, vary_input: bool) -> Keyword
     candidate = answerer.reformed(setting)[0].function
     best = UNANSWERED
     for layout in sorted(_layouts(setting, candidate, own.is_answered), key=len)[1:]:
+        # Code that is mostly right takes this shape, and another shape may crash it.
+        if own.share > 1 / 2 and (layout.keys() - setting.keywords.keys()) & RESHAPING:
+            continue
         attempt = _attempt(setting, answerer, layout, patient=not own.is_answered)
         if attempt.share == 1:
             # Narrower cases hide almost any wrong formula, so they alone are no form.

@@ -168,6 +168,7 @@ def answered(keywords, share, variety=2):
         (answered({"dtype": "float32"}, 1), [answered(LAST, 1)], {}),
         (answered({}, 0.5), [answered(LAST | HOT, 1), answered(HOT, 1)], HOT),
         (answered({}, 0.5), [answered(TASK, 1), answered(LAST | HOT, 1)], {}),
+        (answered({}, 0.6), [answered(HOT, 1), answered(LAST | PERCENT, 1)], LAST | PERCENT),
         (UNANSWERED, [answered(TASK, 1)], TASK),
         (answered({}, 0.5), [answered(LAST, 0.9)], {}),
         (UNANSWERED, [answered(LAST, 0.9, 1), answered(HOT, 0.5), answered(TASK, 0.25, 9)], HOT),
