@@ -2,7 +2,16 @@ import pytest
 from hypothesis import given
 
 from refmlc import InputError, fit_copy_transformation, fit_softmax
-from tests.multiclass.learners import CLASSES, TAGS, Recorder, X, frequencies, outputs, tagged
+from tests.multiclass.learners import (
+    CLASSES,
+    TAGS,
+    Recorder,
+    X,
+    frequencies,
+    model_of,
+    outputs,
+    tagged,
+)
 
 
 @pytest.mark.parametrize(("divide", "weights"), [(False, [6, 6, 1]), (True, [3, 3, 1])])
@@ -47,3 +56,10 @@ def test_bad_options_are_refused():
         fit_copy_transformation(X, TAGS, divide_weights="yes")
     with pytest.raises(InputError, match=r"^learner must be a function \(X, y, sample_weight="):
         fit_copy_transformation(X, TAGS, divide_weights=True, learner=lambda X, y: None)
+
+
+def test_a_label_with_just_half_of_a_rows_labels_is_predicted():
+    even = model_of(predict_proba=lambda X: [[0.5, 0.5]] * len(X))
+    assert fit_copy_transformation([[0]] * 2, [[1, 0], [0, 1]], learner=even).predict([[0]]) == [
+        [1, 1]
+    ]

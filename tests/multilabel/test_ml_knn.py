@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from refmlc import InputError, fit_ml_knn
+from refmlc.multilabel.neighbours import Neighbourhoods
 from tests.multiclass.learners import PROBES, TAGS, X, bits, outputs
 
 cells = st.integers(-2, 2) | st.sampled_from([0.1, 0.1 + 2**-56, 5e-324, 1.7e308, -1.7e308])
@@ -96,3 +97,25 @@ def test_the_oracle_does_not_judge_what_a_tie_in_distance_could_change():
     assert clear_predictions(fit_ml_knn, inputs | new) == ([[0], [0], [1]], [True, False, True])
     inputs["X"] = [[0], [1], [2], [11]]  # The second row is as near to a 0 as to a 1.
     assert clear_predictions(fit_ml_knn, inputs | new)[1] == [False] * 3
+
+
+def test_ten_neighbours_and_laplaces_smoothing_are_the_default():
+    rows, Y = [[k] for k in range(12)], [[k % 3 == 0] for k in range(12)]
+    usual, given = fit_ml_knn(rows, Y), fit_ml_knn(rows, Y, k=10, smoothing=1)
+    assert usual.predict_proba(rows) == given.predict_proba(rows)
+
+
+def neighbourhoods(weights, k, scale=1):
+    """Points at 1, −1, 3, 5 and so on, of which only the second has the label."""
+    points = [(1,), (-1,), (3,), (5,)][: len(weights)]
+    return Neighbourhoods(points, [(point == (-1,),) for point in points], weights, scale, k)
+
+
+def test_a_count_of_weighted_neighbours_is_rounded_with_a_half_going_up():
+    assert [neighbourhoods((10 - on, on), 1, 10).counts([0]) for on in (0, 4, 5)] == [[0], [0], [1]]
+
+
+def test_a_tie_needs_rows_that_are_left_out():
+    ties = [neighbourhoods((2, 2, 2), k, 2).has_tie([0], None, 1e-9) for k in (1, 2)]
+    assert ties == [True, False]
+    assert not neighbourhoods((1, 1), 1).has_tie([0.2], None, 0.1)
