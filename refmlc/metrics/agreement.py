@@ -90,10 +90,16 @@ def _on_ordered_classes(
     table = ClassTable(y_true, y_pred, sample_weight, labels)
     categories = table.true.scale() if weights and labels is None else None
     order = categories or table.order
-    confusion, true, predicted = table.cells(order), [0] * len(order), [0] * len(order)
-    for (j, k), weight in confusion.items():
-        true[j] += weight
-        predicted[k] += weight
+    confusion: Mapping[tuple[int, int], int]
+    if weights is None and labels is None:
+        # All errors are at one distance, so they are merged into one cell off the diagonal.
+        right, true, predicted = table.totals(order)
+        confusion = {(0, 0): sum(right), (0, 1): sum(true) - sum(right)}
+    else:
+        confusion, true, predicted = table.cells(order), [0] * len(order), [0] * len(order)
+        for (j, k), weight in confusion.items():
+            true[j] += weight
+            predicted[k] += weight
     evidence = Symbols(confusion=confusion, true=true, predicted=predicted, distance=distance)
     return measure.given(zero_division).of(evidence)
 

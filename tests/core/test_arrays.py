@@ -98,6 +98,9 @@ def test_the_two_zeros_are_one_label():
     array = np.array(drawn([0.0, -0.0, 1.0]))
     assert inputs.read_labels(array, "y").classes == [0, 1]
     assert refmlc.accuracy(array, abs(array)) == 1
+    for first in (0.0, -0.0):
+        array[0] = first
+        assert repr(inputs.read_labels(array, "y").classes) == repr([first, 1.0])
 
 
 @pytest.mark.parametrize(
@@ -141,6 +144,13 @@ def test_series_are_read_as_their_arrays():
     assert_read_as_its_list(np.array(words := drawn("ab")), words, packed=False)
 
 
+def test_a_series_that_refuses_to_become_an_array_is_read_as_its_list():
+    pl = pytest.importorskip("polars")
+    series = pl.Series(listed := drawn([1, 2**70]), dtype=pl.Int128)
+    assert_read_as_its_list(series, listed, packed=False)
+    assert inputs.read_numbers(series, "x") == listed
+
+
 @pytest.mark.slow
 def test_tensors_with_and_without_an_array():
     torch = pytest.importorskip("torch")
@@ -151,8 +161,9 @@ def test_tensors_with_and_without_an_array():
 
 
 @pytest.mark.parametrize("dtype", ["<f4", ">f4", "<f8", ">f8"])
-def test_whole_floats_up_to_127_get_a_byte_each(dtype):
-    listed = 3 * [float(label) for label in range(-1, 128)]
+@pytest.mark.parametrize("largest", [1, 2, 31, 32, 127])
+def test_whole_floats_up_to_127_get_a_byte_each(dtype, largest):
+    listed = [0.0] * ROWS + [float(label) for label in range(-1, largest + 1)]
     assert_read_as_its_list(np.array(listed, dtype), listed, packed=True)
 
 

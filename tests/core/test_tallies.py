@@ -20,6 +20,7 @@ WEIGHTS = {
     "none": lambda draw: None,
     "whole": lambda draw: [draw.randrange(4) for _ in range(ROWS)],
     "floats": lambda draw: [draw.choice([0.0, draw.uniform(0.1, 9)]) for _ in range(ROWS)],
+    "of classes": lambda draw: draw.choices([0.0, 1 / 3, 0.7, 12.1], k=ROWS),
     "mixed": lambda draw: [draw.choice([0, 2, 0.1]) for _ in range(ROWS)],
 }
 
@@ -42,6 +43,8 @@ def test_the_sets_of_rows_are_those_of_the_bytes(length):
     assert planes == [marked_rows(bytes(cell >> bit & 1 for cell in cells)) for bit in range(8)]
     sizes = {cell: rows.bit_count() for cell, rows in rows_by_number(planes, length).items()}
     assert sizes == Counter(cells)
+    assert rows_by_number(planes, length, most=len(sizes)).keys() == sizes.keys()
+    assert rows_by_number(planes, length, most=len(sizes) - 1) == {}
 
 
 @pytest.mark.parametrize("kind", WEIGHTS)
@@ -131,6 +134,12 @@ def test_weights_by_binary_digit_are_the_weights_one_by_one(common, rare, is_sli
     assert bool(weighing.sliced(given, ROWS)) == is_sliced
     assert read(given) == read(tuple(given))
     assert read(given[1:]) == read(tuple(given[1:]))
+
+
+def test_true_weighs_1_whatever_byte_holds_it():
+    np = pytest.importorskip("numpy")
+    mask = np.array([0, 2, *[127] * (ROWS - 2)], "u1").view(bool)
+    assert read(mask) == read((0, *[1] * (ROWS - 1)))
 
 
 @pytest.mark.parametrize("dtype", ["?", "u1", ">i2", "u8", "f2", ">f4", "f8"])

@@ -2,8 +2,9 @@
 
 import math
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache, reduce
+from itertools import pairwise
 from operator import xor
 from typing import NamedTuple, cast
 
@@ -32,22 +33,28 @@ Hash = dict[int, bytes]
 
 _BYTES = range(256)
 _AS_IT_IS = bytes(_BYTES)
+_LOW_BYTE: Hash = {0: _AS_IT_IS}
 
 
 def _table(entries: dict[int, int]) -> bytes:
     return bytes.maketrans(bytes(entries), bytes(entries.values()))
 
 
-# A hash is proved on each array, so these only decide what is read quickly. They tell apart the
-# whole floats from -1 to 127, whose unused low bits make room for the exponent.
-_FLOAT_HASHES: dict[int, Hash] = {
-    2: {1: bytes(byte % 61 for byte in _BYTES), 0: _AS_IT_IS},
-    4: {3: _table({0x3F: 64, 0x40: 16, 0x41: 4, 0x42: 1, 0xBF: 2}), 2: _AS_IT_IS},
-    8: {
-        7: _table({0: 2, 0x3F: 1, 0x40: 0, 0xBF: 255}),
-        6: bytes((16 + byte % 16 << byte // 16) // 8 % 256 for byte in _BYTES),
-        5: _table({0x40: 2, 0x80: 1, 0xC0: 3}),
-    },
+# For each size of float, the hashes to try, quickest first. A hash is checked on each array, so
+# these only decide what is read quickly. The top byte tells 0, 1 and -1 apart. The last hash tells
+# apart the whole floats from -1 to 127, whose unused low bits make room for the exponent.
+_FLOAT_HASHES: dict[int, list[Hash]] = {
+    2: [{1: _AS_IT_IS}, {1: bytes(byte % 61 for byte in _BYTES), 0: _AS_IT_IS}],
+    4: [{3: _AS_IT_IS}, {3: _table({0x3F: 64, 0x40: 16, 0x41: 4, 0x42: 1, 0xBF: 2}), 2: _AS_IT_IS}],
+    8: [
+        {7: _AS_IT_IS},
+        {7: _AS_IT_IS, 6: _AS_IT_IS},  # From -1 to 31.
+        {
+            7: _table({0: 2, 0x3F: 1, 0x40: 0, 0xBF: 255}),
+            6: bytes((16 + byte % 16 << byte // 16) // 8 % 256 for byte in _BYTES),
+            5: _table({0x40: 2, 0x80: 1, 0xC0: 3}),
+        },
+    ],
 }
 
 
@@ -72,11 +79,10 @@ def pack(values: object, dimensions: int) -> Packed | None:
         return _pack_sparse(values, *shape)
     if (array := array_of_numbers(values)) is None:
         return None
-    if array.dtype.kind != "f":
-        return _pack_dense(array, {0: _AS_IT_IS})
-    # The top byte alone tells 0, 1 and -1 apart.
-    top_byte = {array.itemsize - 1: _AS_IT_IS}
-    return _pack_dense(array, top_byte) or _pack_dense(array, _FLOAT_HASHES[array.itemsize])
+    for tables in _FLOAT_HASHES[array.itemsize] if array.dtype.kind == "f" else [_LOW_BYTE]:
+        if packed := _pack_dense(array, tables):
+            return packed
+    return None
 
 
 def pack_text(array: Array) -> Packed | None:
@@ -93,10 +99,10 @@ def pack_text(array: Array) -> Packed | None:
     for at, place in enumerate(byte_places(array)):
         layer = joined[place::size]
         if len({*zip(keys, layer)}) > len({*keys}):
-            mixes = {_xor([keys, layer.translate(table)]): table for table in _scramblings()}
+            mixes = {xor_bytes(keys, layer.translate(table)): table for table in _scramblings()}
             keys = max(mixes, key=lambda mixed: len({*mixed}))
             tables[at] = mixes[keys]
-    return _pack_dense(array, tables or {0: _AS_IT_IS}) if len({*keys}) == len(texts) else None
+    return _pack_dense(array, tables or _LOW_BYTE) if len({*keys}) == len(texts) else None
 
 
 @cache
@@ -120,20 +126,27 @@ def byte_places(array: Array) -> range:
     return places[::-1] if array.dtype.str[0] == ">" else places
 
 
+def _blocks(array: Array) -> Iterator[Array]:
+    """Runs of rows. The first of several is short, so that a reading that fails does so early."""
+    height = array.shape[0]
+    step = BLOCK_CELLS * height // array.size + 1
+    cuts = range(step // 16 + 1, height, step) if height > step else ()
+    return (array[start:end] for start, end in pairwise([0, *cuts, height]))
+
+
 def _pack_dense(array: Array, tables: Hash) -> Packed | None:
     """Hash each cell to a byte, and prove that no two numbers share one by rebuilding the array."""
-    size, places, height = array.itemsize, byte_places(array), array.shape[0]
+    size, places = array.itemsize, byte_places(array)
     hashed: list[bytes] = []
     stored: dict[int, bytes] = {}
     numbers: dict[int, float] = {}
-    step = BLOCK_CELLS * height // array.size + 1
-    for start in range(0, height, step):
-        block = array[start : start + step]
+    for block in _blocks(array):
         raw = block.tobytes()
-        keys = _xor([_translated(raw[places[at] :: size], table) for at, table in tables.items()])
+        keys = xor_bytes(*[_translated(raw[places[at] :: size], tables[at]) for at in tables])
         hashed.append(keys)
-        for key in _distinct(keys.translate(None, bytes(stored))):
-            first = keys.index(key)
+        # In the order of the rows, so that the first of 0.0 and -0.0 names their class.
+        for first in sorted(map(keys.index, _distinct(keys.translate(None, bytes(stored))))):
+            key = keys[first]
             stored[key], numbers[key] = raw[first * size : (first + 1) * size], block.item(first)
         if _rebuild(keys, stored, size) != raw:
             return None
@@ -144,7 +157,8 @@ def _translated(cells: bytes, table: bytes) -> bytes:
     return cells if table == _AS_IT_IS else cells.translate(table)
 
 
-def _xor(layers: Sequence[bytes]) -> bytes:
+def xor_bytes(*layers: bytes) -> bytes:
+    """The exclusive or of strings of one length, byte by byte."""
     if len(layers) == 1:
         return layers[0]
     return reduce(xor, map(int.from_bytes, layers)).to_bytes(len(layers[0]))
@@ -221,8 +235,15 @@ def two_bytes(values: object) -> TwoBytes | None:
     array = array_of_numbers(values)
     if array is None or array.dtype.kind not in "iu" or (size := array.itemsize) == 1:
         return None
-    raw, (low, high, *_) = array.tobytes(), byte_places(array)
-    parts, rebuilt = TwoBytes(raw[low::size], raw[high::size]), bytearray(len(raw))
-    rebuilt[low::size], rebuilt[high::size] = parts
-    is_negative = array.dtype.str[1:] == "i2" and not parts.high.isascii()
-    return parts if rebuilt == raw and not is_negative else None
+    low, high = byte_places(array)[:2]
+    blocks = []
+    for block in _blocks(array):
+        raw = block.tobytes()
+        parts, rebuilt = (raw[low::size], raw[high::size]), bytearray(len(raw))
+        rebuilt[low::size], rebuilt[high::size] = parts
+        if rebuilt != raw:
+            return None
+        blocks.append(parts)
+    whole = TwoBytes(*map(b"".join, zip(*blocks)))
+    is_negative = array.dtype.str[1:] == "i2" and not whole.high.isascii()
+    return None if is_negative else whole

@@ -4,6 +4,7 @@ The rows are cut into eight runs, and byte i of a set holds the i-th row of each
 that were made from the same number of rows can be combined.
 """
 
+import math
 from collections.abc import Sequence
 from operator import lshift
 
@@ -13,6 +14,11 @@ _SWAPS = (4, b"\x0f"), (2, b"\x33"), (1, b"\x55")
 def _eight_runs(cells: bytes) -> list[int]:
     size = len(cells) // 8 + 1
     return [int.from_bytes(cells[at : at + size], "little") for at in range(0, 8 * size, size)]
+
+
+def nonzero(cells: bytes) -> bytes:
+    """A 1 for each byte that is not 0, and a 0 for each other."""
+    return cells.translate(b"\0".ljust(256, b"\1"))
 
 
 def marked_rows(marks: bytes) -> int:
@@ -38,8 +44,11 @@ def bit_planes(cells: bytes) -> list[int]:
     return planes
 
 
-def rows_by_number(planes: Sequence[int], height: int) -> dict[int, int]:
-    """For each number that some row has, the set of those rows, given the numbers' bit planes."""
+def rows_by_number(planes: Sequence[int], height: int, most: float = math.inf) -> dict[int, int]:
+    """For each number that some row has, the set of those rows, given the numbers' bit planes.
+
+    It is empty if there are more than `most` numbers.
+    """
     sets = {0: marked_rows(b"\1" * height)}
     for bit, plane in enumerate(planes):
         for number, rows in list(sets.items()) if plane else ():
@@ -49,4 +58,6 @@ def rows_by_number(planes: Sequence[int], height: int) -> dict[int, int]:
                     del sets[number]
                 else:
                     sets[number] = rows ^ having
+        if len(sets) > most:
+            return {}
     return sets

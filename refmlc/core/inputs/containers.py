@@ -76,7 +76,7 @@ def array_behind(values: object) -> Array | None:
         return None
     try:
         array = call(values, "__array__")
-    except (AttributeError, TypeError, ValueError, RuntimeError):  # As a tensor with a gradient.
+    except Exception:  # Each library refuses in its own way, and may still give a list.
         return None
     return array if is_array(array) and array.shape == shape_of(values) else None
 

@@ -11,7 +11,7 @@ from typing import cast
 
 from refmlc.core.errors import InputError
 from refmlc.core.inputs import arrays
-from refmlc.core.inputs.bitsets import bit_planes, rows_by_number
+from refmlc.core.inputs.bitsets import bit_planes, nonzero, rows_by_number
 from refmlc.core.inputs.containers import (
     array_behind,
     attribute,
@@ -104,8 +104,9 @@ class Labels:
         """A 1 for each row where the two differ, and a 0 for each other."""
         if self.codes and other.codes and len(self.classes) < 256:
             code = {label: index for index, label in enumerate(self.classes)}
-            theirs = other.recoded(code.get(label, 255) for label in other.classes)
-            return _nonzero(int.from_bytes(self.codes) ^ int.from_bytes(theirs), len(theirs))
+            codes = [code.get(label, 255) for label in other.classes]
+            theirs = other.codes if self.classes == other.classes else other.recoded(codes)
+            return nonzero(arrays.xor_bytes(self.codes, theirs))
         return bytes(map(ne, self.each(), other.each()))
 
 
@@ -130,12 +131,7 @@ class ManyClasses(Labels):
         if not isinstance(other, ManyClasses):
             return super().differences(other)
         low, high, other_low, other_high = map(int.from_bytes, (*self.parts, *other.parts))
-        return _nonzero(low ^ other_low | high ^ other_high, len(self))
-
-
-def _nonzero(cells: int, count: int) -> bytes:
-    """A 1 for each byte of a number that is not 0, and a 0 for each other."""
-    return cells.to_bytes(count).translate(b"\0".ljust(256, b"\1"))
+        return nonzero((low ^ other_low | high ^ other_high).to_bytes(len(self)))
 
 
 def read_label(value: object, name: str) -> Label:

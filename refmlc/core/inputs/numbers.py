@@ -4,8 +4,7 @@ import math
 from collections.abc import Callable, Iterable, Sequence
 from decimal import Decimal
 from fractions import Fraction
-from itertools import repeat
-from operator import mul, pos
+from operator import pos
 from typing import NamedTuple, SupportsFloat, cast
 
 from refmlc.core.errors import InputError
@@ -195,11 +194,20 @@ def _all_within(numbers: list[float], domain: Domain) -> bool:
         total = sum(numbers, 0.0)  # Any NaN or infinity shows in the sum.
     except OverflowError:
         return False
-    return (
-        (math.isfinite(total) or total in domain.infinities)
-        and (domain.low == -math.inf or min(numbers, default=0) >= domain.low)
-        and (domain.high == math.inf or max(numbers, default=0) <= domain.high)
-    )
+    if not (math.isfinite(total) or total in domain.infinities):
+        return False
+    low, high = domain.low, domain.high
+    if low > -math.inf or high < math.inf:
+        for number in numbers:  # This is quicker than `min` and `max`.
+            if number < low or number > high:
+                return False
+    return True
+
+
+def scaled_floats(floats: Sequence[float], scale: int) -> list[int]:
+    """Floats times a power of two that makes them whole. It may raise OverflowError."""
+    factor, floor = float(scale), math.floor
+    return [floor(number * factor) for number in floats]
 
 
 def common_scale(numbers: Sequence[PlainNumber]) -> tuple[list[int], int]:
@@ -218,7 +226,7 @@ def common_scale(numbers: Sequence[PlainNumber]) -> tuple[list[int], int]:
             smallest = min(filter(None, map(abs, floats)), default=1.0)
         shift = max(0, 53 - math.frexp(smallest)[1])
         try:
-            return list(map(math.floor, map(mul, floats, repeat(2.0**shift)))), 1 << shift
+            return scaled_floats(floats, 1 << shift), 1 << shift
         except OverflowError:
             pass
     ratios = [number.as_integer_ratio() for number in numbers]

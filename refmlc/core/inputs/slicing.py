@@ -1,18 +1,18 @@
 """Many row weights as a set of rows for each binary digit, taken straight from their bytes.
 
 The weight of a set of rows is then Σ 2ᵈ·|rows ∩ digit d|, with no Python object for each row.
+Weights of few distinct values, as class weights are, have a set for each value instead.
 """
 
 import array
 import sys
-from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import reduce
 from operator import or_
 from typing import NamedTuple, cast
 
 from refmlc.core.inputs.arrays import byte_places
-from refmlc.core.inputs.bitsets import bit_planes, rows_by_number
+from refmlc.core.inputs.bitsets import bit_planes, nonzero, rows_by_number
 from refmlc.core.inputs.containers import MOST_ROWS, array_of_numbers, shape_of
 from refmlc.core.inputs.sequences import all_of_type, flattened
 
@@ -20,6 +20,8 @@ LEAST_SLICED = 2_000
 """Fewer weights than this are quicker to read one by one."""
 MOST_EXPONENTS = 40
 """Floats with more distinct exponents than this are quicker to read one by one."""
+MOST_VALUES = 16
+"""With more distinct weights than this, a set for each takes too long to make."""
 LARGEST_EXPONENT = 400
 """Within this, a float times the scale is still a float."""
 
@@ -27,9 +29,9 @@ _FRACTION_BITS = {16: 10, 32: 23, 64: 52}
 
 
 class Slices(NamedTuple):
-    """Row i weighs Σ 2ᵈ / `scale`, over the digits d whose sets hold it."""
+    """Sets of rows, each under an amount. A row weighs the amounts of its sets, over `scale`."""
 
-    digits: dict[int, int]
+    sets: dict[int, int]
     scale: int
     all_positive: bool
     numbers: Callable[[], Sequence[object]]
@@ -51,7 +53,9 @@ def sliced(weights: object, length: int) -> Slices | None:
     held = array_of_numbers(weights) if shape_of(weights) == (length,) else None
     if held is None or length > MOST_ROWS:
         return None
-    return _of_bytes(held.tobytes(), byte_places(held), held.dtype.kind == "f", held.tolist)
+    # NumPy takes any byte but 0 for True, and an image's mask has 255.
+    raw = nonzero(held.tobytes()) if held.dtype.kind == "b" else held.tobytes()
+    return _of_bytes(raw, byte_places(held), held.dtype.kind == "f", held.tolist)
 
 
 def _of_bytes(
@@ -61,25 +65,27 @@ def _of_bytes(
     *planes, signs = flattened(bit_planes(raw[place :: len(places)]) for place in places)
     if signs or not any(planes):
         return None
-    found = _digits_of_floats(planes, length) if floats else (dict(enumerate(planes)), 1)
+    found = _digits_of_floats(planes, length) if floats else (planes, 1)
     if found is None:
         return None
-    digits = {digit: rows for digit, rows in found[0].items() if rows}
-    return Slices(digits, found[1], reduce(or_, planes).bit_count() == length, numbers)
+    digits, scale = found
+    by_digit = {1 << digit: rows for digit, rows in enumerate(digits) if rows}
+    by_value = rows_by_number(digits, length, most=min(len(by_digit) // 2, MOST_VALUES))
+    return Slices(by_value or by_digit, scale, reduce(or_, planes).bit_count() == length, numbers)
 
 
-def _digits_of_floats(planes: list[int], length: int) -> tuple[dict[int, int], int] | None:
+def _digits_of_floats(planes: list[int], length: int) -> tuple[list[int], int] | None:
     """Shift each float's significand by its exponent, onto the scale that `common_scale` takes."""
     width = _FRACTION_BITS[len(planes) + 1]
     fraction, bias = planes[:width], 2 ** (len(planes) - width - 1) - 1
-    exponents = rows_by_number(planes[width:], length)
+    exponents = rows_by_number(planes[width:], length, most=MOST_EXPONENTS)
     has_subnormals = exponents.pop(0, 0) & reduce(or_, fraction)
-    if has_subnormals or 2 * bias + 1 in exponents or len(exponents) > MOST_EXPONENTS:
+    if not exponents or has_subnormals or 2 * bias + 1 in exponents:  # The last is inf or NaN.
         return None
     if max(abs(exponent - bias) for exponent in exponents) > LARGEST_EXPONENT:
         return None
     shift = max(0, 52 + bias - min(exponents))
-    digits: defaultdict[int, int] = defaultdict(int)
+    digits = [0] * (max(exponents) - bias + shift + 1)
     for exponent, rows in exponents.items():
         # The leading 1 of a significand is not stored.
         for digit, plane in enumerate([*fraction, rows], exponent - bias - width + shift):

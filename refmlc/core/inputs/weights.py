@@ -4,13 +4,13 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Mapping
 from itertools import compress, repeat
-from operator import and_, lshift, mul
+from operator import lshift, mul
 from typing import TypeVar, cast
 
 from refmlc.core.errors import InputError
 from refmlc.core.inputs.bitsets import bit_planes, marked_rows
 from refmlc.core.inputs.labels import Label, Labels, sorted_labels
-from refmlc.core.inputs.numbers import NON_NEGATIVE, common_scale, read_numbers
+from refmlc.core.inputs.numbers import NON_NEGATIVE, common_scale, read_numbers, scaled_floats
 from refmlc.core.inputs.sequences import Item, picker, require_same_length
 from refmlc.core.inputs.slicing import LEAST_SLICED, Slices, sliced
 
@@ -117,7 +117,7 @@ class Weights:
 
 
 class SlicedWeights(Weights):
-    """Many weights, held as a set of rows for each binary digit. `scaled` is made if it is used."""
+    """Many weights, held as sets of rows. `scaled` is made if it is used."""
 
     __slots__ = ("_slices",)
 
@@ -129,17 +129,19 @@ class SlicedWeights(Weights):
         if name != "scaled":
             raise AttributeError(name)
         numbers = cast("list[float]", self._slices.numbers())
-        scaled = numbers if self.scale == 1 else map(mul, numbers, repeat(float(self.scale)))
-        self.scaled = whole = list(map(math.floor, scaled))
+        if self.scale == 1:  # They may be ints, which a float would round.
+            whole = list(map(math.floor, numbers))
+        else:
+            whole = scaled_floats(numbers, self.scale)
+        self.scaled = whole
         return whole
 
     def prefers_sets(self, count: int) -> bool:
-        return count * len(self._slices.digits) <= SETS_IN_A_WEIGHTED_PASS
+        return count * len(self._slices.sets) <= SETS_IN_A_WEIGHTED_PASS
 
     def of_set(self, rows: int) -> int:
-        digits = self._slices.digits
-        counts = map(int.bit_count, map(and_, digits.values(), repeat(rows)))
-        return sum(map(lshift, counts, digits)) if rows else 0
+        sets = self._slices.sets.items() if rows else ()
+        return sum(amount * (rows & having).bit_count() for amount, having in sets)
 
     def all_count(self) -> bool:
         return self._slices.all_positive

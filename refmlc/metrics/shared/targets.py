@@ -19,6 +19,7 @@ from refmlc.core.inputs import (
     read_weights,
     require_aligned,
 )
+from refmlc.core.inputs.arrays import xor_bytes
 from refmlc.metrics.shared.columns import Column
 from refmlc.metrics.shared.tallies import weight_by_column
 
@@ -113,18 +114,15 @@ def labels_on(Y: LabelSets) -> Column:
 
 def wrong_cells(y_true: LabelSets, y_pred: LabelSets) -> LabelSets:
     """[yₗ != ŷₗ] for each label of each row."""
-    cells = _differing(true := y_true.matrix, y_pred.matrix)
+    true = y_true.matrix
+    cells = xor_bytes(true.cells, y_pred.matrix.cells)
     return LabelSets(Indicators(cells, true.height, true.width), y_true.weights)
-
-
-def _differing(true: Indicators, predicted: Indicators) -> bytes:
-    return (int.from_bytes(true.cells) ^ int.from_bytes(predicted.cells)).to_bytes(len(true.cells))
 
 
 def wrong_labels_per_row(y_true: Targets, y_pred: Targets) -> Column:
     """Σₗ [yₗ != ŷₗ] for each row. With one label a row, that is [y != ŷ]."""
     if isinstance(y_true, LabelSets) and isinstance(y_pred, LabelSets):
-        wrong = row_sums(_differing(y_true.matrix, y_pred.matrix), y_true.matrix.width)
+        wrong = row_sums(xor_bytes(y_true.matrix.cells, y_pred.matrix.cells), y_true.matrix.width)
         return Column(wrong, 1, y_true.weights)
     assert isinstance(y_true, Classes) and isinstance(y_pred, Classes)
     return Column(y_true.labels.differences(y_pred.labels), 1, y_true.weights)
