@@ -1,7 +1,7 @@
 """One-vs-one: a binary model for each pair of classes."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import combinations
@@ -11,7 +11,7 @@ from refmlc.core.inputs import Data, Label
 from refmlc.learners.fitted import Fitted
 from refmlc.learners.rows import Rows
 from refmlc.learners.scores import exact_sums
-from refmlc.learners.strategy import Training
+from refmlc.learners.strategy import Training, options_read_by
 from refmlc.learners.training import Trainer
 from refmlc.multiclass.coupling import couple
 from refmlc.multiclass.reduction import Reduction, classes_in, multiclass_strategy, rows_by_class
@@ -81,10 +81,22 @@ class OneVsOneModel(Reduction):
         return self._ask_each_model(Fitted.decisions_with_scores, X)
 
 
-@multiclass_strategy
-def fit_one_vs_one(
-    X: Rows, y: list[Label], learner: Trainer, /, **_: Unpack[Training]
+def _if_there_is_room(
+    body: Callable[[Rows, list[Label], Trainer], OneVsOneModel],
+    X: Rows,
+    y: list[Label],
+    learner: Trainer,
+    /,
+    **_: Unpack[Training],
 ) -> OneVsOneModel:
+    n_classes = len(classes_in(y))
+    learner.expect(math.comb(n_classes, 2), X.header.width, 2 * len(y) // n_classes)
+    return body(X, y, learner)
+
+
+@multiclass_strategy
+@options_read_by(_if_there_is_room)
+def fit_one_vs_one(X: Rows, y: list[Label], learner: Trainer) -> OneVsOneModel:
     """K(K−1)/2 binary models, each on the rows of two classes; ŷ = the class with the most votes.
 
     >>> model = fit_one_vs_one([[0], [1], [4], [5], [8], [9]], [0, 0, 1, 1, 2, 2])
@@ -94,7 +106,6 @@ def fit_one_vs_one(
     Spec: multiclass.md#fit_one_vs_one
     """
     classes, rows_of = classes_in(y), rows_by_class(y)
-    learner.expect(math.comb(len(classes), 2), X.header.width, 2 * len(y) // len(classes))
     models = []
     for first, second in combinations(classes, 2):
         rows = sorted(rows_of[first] + rows_of[second])
