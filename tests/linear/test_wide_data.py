@@ -10,8 +10,11 @@ from refmlc import fit_logistic, fit_softmax
 from refmlc.linear.coefficients import Scores
 from refmlc.linear.features import read_features
 from refmlc.linear.matrices import SparseMatrix
+from refmlc.linear.objective import logistic_objective
+from refmlc.linear.problem import read_problem
 from refmlc.linear.solver import gram, hessian, optimum, row_space, sampling
 from refmlc.linear.solver.arithmetic import FLOATS, with_digits
+from refmlc.linear.solver.state import Scaled
 from tests.linear.problems import coefficients, generated
 
 
@@ -65,6 +68,13 @@ def test_a_search_of_the_row_space_that_stops_short_is_finished_in_the_columns(l
     expected = coefficients(fit_logistic(*WIDE["words"]))
     monkeypatch.setattr(row_space, limit, limit != "MOST_HALVINGS")
     assert coefficients(fit_logistic(*WIDE["words"])) == approx(expected, abs=2e-9)
+
+
+@pytest.mark.parametrize(("rows", "width", "suits"), [(9, 9, 1), (60, 70, 0), (60, 120, 1)])
+def test_nearly_square_data_is_searched_by_columns_unless_it_is_small(rows, width, suits):
+    problem = read_problem(logistic_objective, *generated(rows, width, 2), 0, 1, True, None, None)
+    scaled = Scaled(problem, problem.features.design(True), FLOATS, optimum.budget_for(problem))
+    assert row_space.suits_row_space(scaled) == suits
 
 
 @pytest.mark.slow

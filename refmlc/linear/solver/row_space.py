@@ -26,9 +26,11 @@ LEAST_CURVATURE = 1e-30
 
 
 def suits_row_space(scaled: Scaled) -> bool:
-    problem, design = scaled.problem, scaled.design
+    problem, rows = scaled.problem, len(scaled.problem.targets)
     ridge = problem.l2 and not problem.l1 and not scaled.l2.couplings
-    wide = scaled.width > len(problem.targets) and not design.has_outliers
+    # A nearly square X has a nearly singular K, which can take two iterations for each row.
+    fewest_columns = rows if 2 * rows <= MOST_ITERATIONS else 2 * rows
+    wide = scaled.width > fewest_columns and not scaled.design.has_outliers
     return bool(scaled.arithmetic is FLOATS and scaled.count == 2 and ridge and wide)
 
 
