@@ -166,7 +166,7 @@ def main():
             print(f"seed {seed}, {kind}: {outcome}, {error:.2g}, {seconds:.1f} s", flush=True)
     for kind, counts in outcomes.items():
         print(f"{kind}: {dict(counts)}; at most {errors[kind]:.2g} off, and {times[kind]:.2f} s")
-    report("hard-fits", given, sum(outcomes.values(), Counter()), max(errors.values()))
+    report("hard-fits", given.write, sum(outcomes.values(), Counter()), max(errors.values()))
 
 
 if __name__ == "__main__":

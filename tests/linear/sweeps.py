@@ -13,10 +13,10 @@ def read_seeds(description):
     return parser.parse_args()
 
 
-def report(marker, given, outcomes, largest_error):
+def report(marker, write, outcomes, largest_error):
     separable = outcomes["separable"]
     sentence = (
-        f"Of {outcomes.total():,} fits from the seeds {given.first} to {given.last - 1},"
+        f"Of {outcomes.total():,} fits,"
         f" {outcomes['within 1e-9']:,} came within 1e-9 of the optimum,"
         + (f" {separable:,} rightly raised `SeparationError`," if separable else "")
         + f" {outcomes['refused'] or 'none'} gave up with an error and"
@@ -24,5 +24,5 @@ def report(marker, given, outcomes, largest_error):
         f" {largest_error:.2g}."
     )
     print(sentence)
-    if given.write:
+    if write:
         publish(marker, sentence)

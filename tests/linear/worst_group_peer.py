@@ -137,7 +137,7 @@ def main():
             outcomes["within 1e-9" if found <= 1e-9 else "missed"] += 1
             if found > 1e-9:
                 print(f"seed {seed}: missed by {found:.2g}")
-    report("worst-group-fits", given, outcomes, largest)
+    report("worst-group-fits", given.write, outcomes, largest)
 
 
 if __name__ == "__main__":
