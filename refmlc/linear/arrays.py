@@ -110,13 +110,13 @@ class Penalty(NamedTuple):
         if self.centred:
             mean = Vector([total / self.centred for total in vector_sum(W).cells])
             W = [w - mean for w in W]
-        penalties = [
+        gradients = [
             Vector(map(mul, self.diagonal, w.cells) if any(w.cells) else [*w.cells]) for w in W
         ]
         for row, column, value in self.couplings:
-            for penalty_slope, w in zip(penalties, W):
-                penalty_slope.cells[row] += value * w.cells[column]
-        return penalties
+            for gradient, w in zip(gradients, W):
+                gradient.cells[row] += value * w.cells[column]
+        return gradients
 
     def hessian(self, k: int, j: int) -> Iterator[tuple[int, int, float]]:
         """The entries of λ·I if k = j, and of 0 if not: the second derivative by wₖ and wⱼ."""

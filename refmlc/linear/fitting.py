@@ -59,8 +59,9 @@ def fit_logistic(
     Spec: linear.md#fit_logistic
     """
     options = l1, l2, fit_intercept, sample_weight, class_weight
-    objective = read_problem(logistic_objective, X, y, *options)  # A function of w and b.
-    return argmin(objective, solver, LogisticModel)
+    problem = read_problem(logistic_objective, X, y, *options)
+    # By default this runs newtons_method, which needs only the objective's gradient and Hessian.
+    return argmin(problem, solver, LogisticModel)
 
 
 def fit_softmax(
@@ -87,8 +88,8 @@ def fit_softmax(
     Spec: linear.md#fit_softmax
     """
     options = l1, l2, fit_intercept, sample_weight, class_weight
-    objective = read_problem(softmax_objective, X, y, *options)  # A function of W and b.
-    return argmin(objective, solver, SoftmaxModel)
+    problem = read_problem(softmax_objective, X, y, *options)
+    return argmin(problem, solver, SoftmaxModel)
 
 
 def fit_worst_group(
@@ -143,7 +144,7 @@ def fit_pinned(
 
 
 def argmin(problem: Problem, solver: object, kind: type[Model]) -> Model:
-    """The model at which an objective is least, by `newtons_method` unless there is a solver."""
+    """The model at which the objective is least, or where the given solver stops on its way."""
     if solver is None:
         return _model(kind, problem, _rounded(optimum(problem), problem), converged=True)
     if not isinstance(solver, GradientDescent):

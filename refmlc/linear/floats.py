@@ -34,7 +34,7 @@ def softmax_by_class(
     The solver passes the `exp` and the `total` of its decimals.
     """
     tops = list(map(max, zip(*scores)))
-    infinite = total is math.fsum and not all(map(math.isfinite, tops))
+    infinite = math.inf in tops or -math.inf in tops
     powers = [list(map(exp, map(_gap if infinite else sub, each, tops))) for each in scores]
     totals = list(map(total, zip(*powers)))
     return [list(map(truediv, each, totals)) for each in powers]

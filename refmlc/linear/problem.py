@@ -10,6 +10,7 @@ from refmlc.core.inputs import (
     Domain,
     Label,
     Labels,
+    PlainNumber,
     Weights,
     common_scale,
     read_data,
@@ -23,11 +24,12 @@ from refmlc.core.inputs import (
     require_same_length,
 )
 from refmlc.core.inputs.sequences import require_at_most, show
-from refmlc.core.number import Real
+from refmlc.core.number import Real, real
 from refmlc.linear.features import FLOAT, Features, read_features
 from refmlc.linear.objective import logistic_objective
 
 Key = TypeVar("Key", bound=Label)
+Objective = Callable[..., Real]
 
 PENALTY = Domain("a finite number that is not negative", 0.0, FLOAT.high)
 MOST_BYTES = 3_000_000_000
@@ -45,11 +47,26 @@ class Problem(NamedTuple):
     l1: Fraction
     l2: Fraction
     fit_intercept: bool
-    logistic: bool
+    objective: Objective
+    """`logistic_objective` or `softmax_objective`."""
     reference_class: bool = False
     """Whether a softmax holds its first class at zero, as some libraries do."""
     sample_weight: Weights | None = None
     """If `weights` count a class_weight: what they would be without it."""
+
+    def objective_at(self, rows: Sequence[Sequence[PlainNumber]]) -> Real:
+        """The objective's exact value. Each row holds a score's weights and then its intercept."""
+        weights = [real(Fraction(each, self.weights.scale)) for each in self.weights.each()]
+        W, b = [list(map(real, row[:-1])) for row in rows], [real(row[-1]) for row in rows]
+        coefficients = (W[0], b[0]) if self.logistic else (W, b)
+        return self.objective(
+            self.features.rows, self.targets, weights, *coefficients, real(self.l1), real(self.l2)
+        )
+
+    @property
+    def logistic(self) -> bool:
+        """Whether there is one score, and not one for each class."""
+        return self.objective is logistic_objective
 
     @property
     def pinned(self) -> bool:
@@ -73,7 +90,7 @@ class Problem(NamedTuple):
 
 
 def read_problem(
-    objective: Callable[..., Real],
+    objective: Objective,
     X: object,
     y: object,
     l1: object,
@@ -83,12 +100,11 @@ def read_problem(
     class_weight: object,
     advice: str = "use fit_softmax or fit_one_vs_rest",
 ) -> Problem:
-    """`logistic_objective` or `softmax_objective`, with the data and the penalties filled in.
+    """The problem of minimising an objective on some data, with some penalties.
 
     Rows of weight 0 are left out, and so are the classes that only those rows have.
     `advice` says what to do about more classes than logistic regression takes.
     """
-    logistic = objective is logistic_objective
     require_aligned(X=X, y=y, sample_weight=sample_weight)
     if not isinstance(X, Features):
         X = read_data(X, "X")
@@ -103,7 +119,7 @@ def read_problem(
         cause = "sample_weight" if class_weight is None else "weight"
         among = "" if classes == labels.classes else f" among the rows of positive {cause}"
         raise InputError(f"y has only one class{among}, {show(classes[0])}; a fit needs two")
-    if logistic and len(classes) > 2:
+    if objective is logistic_objective and len(classes) > 2:
         raise InputError(
             f"y has {len(classes)} classes, {show(classes)}, but logistic regression is for two;"
             f" {advice}"
@@ -117,7 +133,7 @@ def read_problem(
     targets = [index[label] for label in map(labels.values.__getitem__, counted)]
     lasso, ridge = (Fraction(read_number(*each, PENALTY)) for each in [(l1, "l1"), (l2, "l2")])
     intercept = read_flag(fit_intercept, "fit_intercept")
-    problem = Problem(features, targets, classes, weights, lasso, ridge, intercept, logistic)
+    problem = Problem(features, targets, classes, weights, lasso, ridge, intercept, objective)
     return problem if class_weight is None else problem._replace(sample_weight=plain)
 
 

@@ -74,12 +74,11 @@ class Bound:
         loss, W, l2 = [ratio(total, bottom) for total in sums], fine.by_class(state.point), fine.l2
         gradient = list(map(add, loss, fine.penalty_gradient(state.point)))
         largest = Vector(map(max, *(map(abs, w.cells) for w in W)))
-        [penalties] = Penalty(l2.diagonal, [(a, b, abs(c)) for a, b, c in l2.couplings]).gradient(
-            [largest]
-        )
+        unsigned = Penalty(l2.diagonal, [(a, b, abs(c)) for a, b, c in l2.couplings])
+        [penalty_terms] = unsigned.gradient([largest])
         rounding = (10 + 2 * fine.count + len(l2.couplings)) * fine.arithmetic.epsilon
         underflow = fine.arithmetic.underflow * (1 + max(largest.cells))
-        sizes = zip(loss, penalties.cells * len(fine.classes))
+        sizes = zip(loss, penalty_terms.cells * len(fine.classes))
         return gradient, [rounding * (abs(a) + b) + underflow for a, b in sizes]
 
     def _least_slopes(self, point: Cells, gradient: Cells) -> Cells:

@@ -210,16 +210,12 @@ class WorstGroupSearch(Search):
 
         X, residuals = scaled.design.matrix(scaled.arithmetic), (state.P[1] - scaled.Y[1]).cells
         scaled.spend(X.height * scaled.width)
-        gradients, penalties = [], scaled.penalty_gradient(state.point)
+        gradients, penalty_gradient = [], scaled.penalty_gradient(state.point)
         for rows, parts in self._parts(scaled.arithmetic):
             weighted = [part * residuals[row] for row, part in zip(rows, parts)]
             columns = zip(*map(X.rows.__getitem__, rows))
-            gradients.append(
-                [
-                    dot(weighted, column) + penalty_slope
-                    for column, penalty_slope in zip(columns, penalties)
-                ]
-            )
+            loss_gradient = [dot(weighted, column) for column in columns]
+            gradients.append(moved(loss_gradient, 1, penalty_gradient))
         own = solve(gradient)
         slopes = [excess - dot(each, own) for excess, each in zip(excesses, gradients)]
         parabola = Parabola(scaled, slopes, gradients, solve)
@@ -259,6 +255,7 @@ class WorstGroupSearch(Search):
         losses = self._losses(gaps, bound.fine)
         shares = [fine.ratio(total, weights.total) for total in _totals(weights, self.groups)]
         excesses = _excesses(shares, losses)
+        # Each row adds three roundings to a loss. An excess has those of two losses and a mean.
         rounding = 8 * (len(gaps) + fine.depth) * fine.epsilon * max(losses) + 2 * fine.underflow
         return [*excesses, max(excesses) + rounding]
 

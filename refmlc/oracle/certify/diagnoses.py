@@ -57,9 +57,8 @@ def explain(rivals: Iterable[Rival], tolerance: float) -> Explanation:
             if errors.within(tolerance):
                 return Explanation(alternative, errors)
             if errors.probabilities <= PROBABILITY_LEFT:
-                near.append(
-                    (alternative.gap_factor * sum(each.gap for each in fits), alternative, fits)
-                )
+                gap = sum(each.gap for each in fits)
+                near.append((alternative.gap_factor * gap, alternative, fits))
     _, alternative, fits = min(near, key=lambda solved: solved[0])
     unfinished = evidence(max(fits, key=lambda each: each.errors.coefficients))
     return Explanation(alternative, _errors(fits), unfinished)

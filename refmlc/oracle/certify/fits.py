@@ -12,7 +12,6 @@ from refmlc.formulas.gradients import logistic_gradient, softmax_gradient
 from refmlc.linear.arrays import Cells, dot
 from refmlc.linear.coefficients import Coefficients
 from refmlc.linear.distance import Distance, Rows, distance
-from refmlc.linear.objective import logistic_objective, softmax_objective
 from refmlc.linear.problem import Problem
 from refmlc.linear.solver.optimum import optimum
 
@@ -62,13 +61,7 @@ class Fit:
 
     def objective(self) -> float:
         """The objective, rounded once."""
-        problem = self.problem
-        data = problem.features.rows, problem.targets, list(map(real, self.sample_weight))
-        W = [list(map(real, row[:-1])) for row in self.rows]
-        b, l1, l2 = [real(row[-1]) for row in self.rows], real(problem.l1), real(problem.l2)
-        if problem.logistic:
-            return logistic_objective(*data, W[0], b[0], l1, l2).rounded()
-        return softmax_objective(*data, W, b, l1, l2).rounded()
+        return self.problem.objective_at(self.rows).rounded()
 
     def gradient_norm(self) -> float:
         """The length of the objective's gradient, from the correctly rounded one of the loss."""

@@ -14,6 +14,7 @@ from refmlc.core.inputs.sequences import show
 from refmlc.core.number import real
 from refmlc.linear.arrays import Cells, dot
 from refmlc.linear.features import Features
+from refmlc.linear.objective import logistic_objective
 from refmlc.linear.problem import balanced_factors, times_factors
 from refmlc.linear.standardizing import deviations, standardized
 from refmlc.oracle.certify.fits import Fit, rounded
@@ -165,7 +166,8 @@ def _models(fit: Fit, held: Sequence[int]) -> Iterator[Rival]:
 
 def _against_rest(fit: Fit, k: int) -> Fit:
     targets = [int(target == k) for target in fit.problem.targets]
-    return Fit(fit.problem._replace(targets=targets, classes=[0, 1], logistic=True), [fit.rows[k]])
+    binary = fit.problem._replace(targets=targets, classes=[0, 1], objective=logistic_objective)
+    return Fit(binary, [fit.rows[k]])
 
 
 def _estimated_class_weights(fit: Fit, sample_weight: Weights) -> Iterator[Rival]:
