@@ -10,6 +10,8 @@ _PACKAGE = Path(__file__).parent
 FOLDER = _PACKAGE / "spec" if (_PACKAGE / "spec").is_dir() else _PACKAGE.parent / "spec"
 """Inside the package once it is installed, and beside it in a clone."""
 
+MOST_SUGGESTIONS = 3
+
 _HEADING = re.compile(r"^(#+) (.+)\n", re.MULTILINE)
 _FENCED = re.compile(r"^```.*?^```", re.MULTILINE | re.DOTALL)
 
@@ -25,11 +27,13 @@ def entry(name: str) -> str:
     """
     parts = _parts()
     key = name.strip().lower().removeprefix("spec/").removeprefix("refmlc.")
-    for spelling in (key, f"{key}.md", key.rpartition(".")[2]):
+    for spelling in (key, f"{key}.md", key.rpartition(".")[2], "_".join(key.split())):
         if spelling in parts:
             return _for_a_terminal(parts[spelling])
-    similar = difflib.get_close_matches(key, [part for part in parts if "#" not in part])
-    advice = f"did you mean {' or '.join(similar)}?" if similar else "README lists them all"
+    names = [part for part in parts if "#" not in part]
+    similar = [part for part in names if key in part.split("_")][:MOST_SUGGESTIONS]
+    similar = similar or difflib.get_close_matches(key, names, MOST_SUGGESTIONS)
+    advice = f"did you mean {' or '.join(similar)}?" if similar else "`refmlc list` shows the names"
     raise InputError(f"the specification has no entry {name!r}; {advice}")
 
 

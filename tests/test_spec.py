@@ -170,3 +170,11 @@ def test_chapters_are_found_and_a_misspelt_name_gets_a_suggestion():
     assert specification.entry("refmlc.exact").startswith("# Exact formulas")
     with pytest.raises(refmlc.InputError, match="did you mean sigmoid"):
         specification.entry("sigmod")
+
+
+def test_an_entry_is_found_by_its_words_and_suggested_by_one_of_them():
+    assert specification.entry("Hamming loss").startswith("## hamming_loss")
+    with pytest.raises(refmlc.InputError, match=r"did you mean f1_score\?"):
+        specification.entry("f1")
+    with pytest.raises(refmlc.InputError, match="`refmlc list` shows the names"):
+        specification.entry("zzz")
