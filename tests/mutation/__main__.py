@@ -20,6 +20,8 @@ from tests.mutation.parts import PARTS
 from tests.publishing import ROOT, publish
 
 TARGET = 0.95
+HEADING = """| Part | Mutants | Killed | Of those, by a time-out | Share killed |
+|---|---:|---:|---:|---:|"""
 PYTEST = [sys.executable, "-m", "pytest", "-qqs", "--assert=plain", "-p", "tests.mutation.running"]
 
 
@@ -42,10 +44,10 @@ def parse():
         help="a folder that remembers which test killed each mutant, so that it is run first",
     )
     add("--unkilled", action="store_true", help="try only mutants with no killer in the ledger")
-    add("--write", action="store_true", help="write the table into the docs")
+    add("--write", action="store_true", help="write each part's row into the docs")
     options = parser.parse_args()
-    if options.write and (options.paths or options.tests or options.unkilled):
-        parser.error("--write needs a run of every part, with all its tests and mutants")
+    if options.write and (options.tests or options.unkilled):
+        parser.error("--write needs a run with all of a part's tests, and on killed mutants too")
     return options
 
 
@@ -75,19 +77,24 @@ def share(counts):
     return 1 - counts["survived"] / max(counts.total(), 1)
 
 
-def row(name, made, counts):
+def row(name, made, counts, is_cut_short):
     tried = counts.total()
     mutants = f"{made:,}" if tried == made else f"A sample of {tried:,} of the {made:,}"
     killed = f"{tried - counts['survived']:,} | {counts['timed out']:,}"
-    return f"| {name} | {mutants} | {killed} | {math.floor(1000 * share(counts)) / 10}% |"
+    percent = f"{'At least ' * is_cut_short}{math.floor(1000 * share(counts)) / 10}%"
+    return f"| {name} | {mutants} | {killed} | {percent} |"
+
+
+def write(new_row):
+    """Replace one row of the table in the docs. A part takes minutes, so each is run by itself."""
+    lines = [new_row, *(ROOT / "docs" / "evidence.md").read_text("utf-8").splitlines()]
+    rows = [next((one for one in lines if one.startswith(f"| {name} |")), "") for name in PARTS]
+    publish("mutation", "\n".join([HEADING, *filter(None, rows)]))
 
 
 def main():
-    options = parse()
+    options, shares = parse(), []
     os.environ.update(HYPOTHESIS_PROFILE="mutation", PYTEST_DISABLE_PLUGIN_AUTOLOAD="1")
-    table = ["| Part | Mutants | Killed | Of those, by a time-out | Share killed |"]
-    table.append("|---|---:|---:|---:|---:|")
-    shares = []
     with tempfile.TemporaryDirectory() as scratch, contextlib.chdir(scratch):
         for folder in ("docs", "refmlc", "spec", "tests"):
             shutil.copytree(ROOT / folder, folder)
@@ -97,19 +104,14 @@ def main():
         for name, part in PARTS.items():
             roots = options.paths or [Path()]
             if paths := [path for path in part.files() if any(map(path.is_relative_to, roots))]:
+                if options.write and paths != part.files():
+                    sys.exit(f"--write needs all of {' '.join(part.sources)}")
                 made, counts = run(paths, options.tests or part.tests, options)
-                table.append(row(name, made, counts))
+                result = row(name, made, counts, options.seconds < math.inf)
+                print(HEADING, result, sep="\n", flush=True)
                 shares.append(share(counts))
-                print(table[-1], flush=True)
-    if options.seconds < math.inf:
-        table += [
-            "",
-            f"In this run, a mutant counted as a survivor once tests had run on it for"
-            f" {options.seconds:g} seconds,\nso each share is a lower bound.",
-        ]
-    print(*table, sep="\n")
-    if options.write:
-        publish("mutation", "\n".join(table))
+                if options.write:
+                    write(result)
     return int(min(shares) < TARGET)
 
 
