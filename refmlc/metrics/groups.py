@@ -59,7 +59,7 @@ def _on_each_group(
         return called(metric, group.rows, "in the rows of group", group.name)
 
     split = _split(read_callable(metric, "metric"), y_true, y_pred, groups, sample_weight, options)
-    return cast("dict[Label, Result]", formula(of_group, split))
+    return cast("dict[Label, Result]", formula(of_group, list(split)))
 
 
 @without_rounding(_on_each_group)

@@ -115,10 +115,12 @@ def _on_two_labels(
 
 
 def _label_column(truth: LabelSets, label: Label, name: str) -> Column:
-    width, names = truth.matrix.width, truth.matrix.names
-    if isinstance(names, tuple):
-        return truth.column(*read_label_columns([label], width, names, name))
-    return truth.column(read_whole(label, name, 0, width - 1))
+    matrix = truth.matrix
+    if isinstance(matrix.names, tuple):
+        [index] = read_label_columns([label], matrix.width, matrix.names, name)
+    else:
+        index = read_whole(label, name, 0, matrix.width - 1)
+    return Column(matrix.column(index), 1, truth.weights)
 
 
 @metric(

@@ -14,6 +14,7 @@ from refmlc.core.inputs import arrays
 from refmlc.core.inputs import weights as weighing
 from refmlc.core.inputs.bitsets import bit_planes, marked_rows, rows_by_number
 from refmlc.metrics.shared import tallies
+from refmlc.metrics.shared.targets import row_sums
 
 ROWS = 701
 WEIGHTS = {
@@ -106,6 +107,14 @@ def test_label_sets_are_counted_by_column(kind):
 def test_a_full_column_does_not_carry_into_the_next(height, width):
     sums = tallies.weight_by_column(b"\1" * height * width, width, inputs.Weights(None, height))
     assert sums == [height] * width
+
+
+@pytest.mark.parametrize("height", [1, 299, 300])
+@pytest.mark.parametrize("width", [1, 64, 65, 255, 256])
+def test_a_full_row_does_not_carry_into_the_next(height, width):
+    ones = [width, 0, width, 1] * height
+    cells = b"".join((b"\1" * count).ljust(width, b"\0") for count in ones[:height])
+    assert list(row_sums(cells, width)) == ones[:height]
 
 
 def read(given):

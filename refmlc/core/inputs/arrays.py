@@ -3,11 +3,11 @@
 import math
 import sys
 from collections.abc import Iterator, Sequence
-from functools import cache, reduce
+from functools import cache
 from itertools import pairwise
-from operator import xor
 from typing import NamedTuple, cast
 
+from refmlc.core.inputs.bytewise import IDENTITY, distinct_bytes, translated, xor_bytes
 from refmlc.core.inputs.containers import (
     MOST_ROWS,
     Array,
@@ -32,8 +32,7 @@ Hash = dict[int, bytes]
 """Some of a number's bytes, by significance, each with a table to translate it. They are XORed."""
 
 _BYTES = range(256)
-_AS_IT_IS = bytes(_BYTES)
-_LOW_BYTE: Hash = {0: _AS_IT_IS}
+_LOW_BYTE: Hash = {0: IDENTITY}
 
 
 def _table(entries: dict[int, int]) -> bytes:
@@ -44,11 +43,11 @@ def _table(entries: dict[int, int]) -> bytes:
 # these only decide what is read quickly. The top byte tells 0, 1 and -1 apart. The last hash tells
 # apart the whole floats from -1 to 127, whose unused low bits make room for the exponent.
 _FLOAT_HASHES: dict[int, list[Hash]] = {
-    2: [{1: _AS_IT_IS}, {1: bytes(byte % 61 for byte in _BYTES), 0: _AS_IT_IS}],
-    4: [{3: _AS_IT_IS}, {3: _table({0x3F: 64, 0x40: 16, 0x41: 4, 0x42: 1, 0xBF: 2}), 2: _AS_IT_IS}],
+    2: [{1: IDENTITY}, {1: bytes(byte % 61 for byte in _BYTES), 0: IDENTITY}],
+    4: [{3: IDENTITY}, {3: _table({0x3F: 64, 0x40: 16, 0x41: 4, 0x42: 1, 0xBF: 2}), 2: IDENTITY}],
     8: [
-        {7: _AS_IT_IS},
-        {7: _AS_IT_IS, 6: _AS_IT_IS},  # From -1 to 31.
+        {7: IDENTITY},
+        {7: IDENTITY, 6: IDENTITY},  # From -1 to 31.
         {
             7: _table({0: 2, 0x3F: 1, 0x40: 0, 0xBF: 255}),
             6: bytes((16 + byte % 16 << byte // 16) // 8 % 256 for byte in _BYTES),
@@ -67,7 +66,7 @@ class Packed(NamedTuple):
     def codes(self, numbers: Sequence[object]) -> bytes:
         """The position of each cell's number in a list that holds them all."""
         positions = bytes(map(numbers.index, self.numbers.values()))
-        return _translated(self.keys, bytes.maketrans(bytes(self.numbers), positions))
+        return translated(self.keys, bytes.maketrans(bytes(self.numbers), positions))
 
 
 def pack(values: object, dimensions: int) -> Packed | None:
@@ -117,7 +116,7 @@ def pack_list(items: Sequence[object]) -> Packed | None:
         keys = bytes(bytearray(numbers))
     except (TypeError, ValueError):
         return None
-    return Packed(keys, {key: numbers[keys.index(key)] for key in _distinct(keys)})
+    return Packed(keys, {key: numbers[keys.index(key)] for key in distinct_bytes(keys)})
 
 
 def byte_places(array: Array) -> range:
@@ -138,14 +137,14 @@ def _pack_dense(array: Array, tables: Hash) -> Packed | None:
     """Hash each cell to a byte, and prove that no two numbers share one by rebuilding the array."""
     size, places = array.itemsize, byte_places(array)
     hashed: list[bytes] = []
-    stored: dict[int, bytes] = {}
+    stored: dict[int, bytearray] = {}
     numbers: dict[int, float] = {}
     for block in _blocks(array):
-        raw = block.tobytes()
-        keys = xor_bytes(*[_translated(raw[places[at] :: size], tables[at]) for at in tables])
+        raw = bytearray(block.tobytes())  # It is quicker to slice than bytes are.
+        keys = xor_bytes(*[translated(raw[places[at] :: size], tables[at]) for at in tables])
         hashed.append(keys)
         # In the order of the rows, so that the first of 0.0 and -0.0 names their class.
-        for first in sorted(map(keys.index, _distinct(keys.translate(None, bytes(stored))))):
+        for first in sorted(map(keys.index, distinct_bytes(keys.translate(None, bytes(stored))))):
             key = keys[first]
             stored[key], numbers[key] = raw[first * size : (first + 1) * size], block.item(first)
         if _rebuild(keys, stored, size) != raw:
@@ -153,32 +152,13 @@ def _pack_dense(array: Array, tables: Hash) -> Packed | None:
     return Packed(b"".join(hashed), numbers)
 
 
-def _translated(cells: bytes, table: bytes) -> bytes:
-    return cells if table == _AS_IT_IS else cells.translate(table)
-
-
-def xor_bytes(*layers: bytes) -> bytes:
-    """The exclusive or of strings of one length, byte by byte."""
-    if len(layers) == 1:
-        return layers[0]
-    return reduce(xor, map(int.from_bytes, layers)).to_bytes(len(layers[0]))
-
-
-def _distinct(keys: bytes) -> bytes:
-    found = b""
-    while keys:
-        found += bytes({*keys[:: math.isqrt(len(keys)) // 8 + 1]})
-        keys = keys.translate(None, found)
-    return found
-
-
-def _rebuild(keys: bytes, stored: dict[int, bytes], size: int) -> bytearray:
+def _rebuild(keys: bytes, stored: dict[int, bytearray], size: int) -> bytearray:
     raw = bytearray(len(keys) * size)
     layers: dict[bytes, bytes] = {}
     for place, parts in enumerate(map(bytes, zip(*stored.values()))):
         if any(parts):
             if parts not in layers:  # The bytes that extend a sign are all alike.
-                layers[parts] = _translated(keys, bytes.maketrans(bytes(stored), parts))
+                layers[parts] = translated(keys, bytes.maketrans(bytes(stored), parts))
             raw[place::size] = layers[parts]
     return raw
 
@@ -213,17 +193,17 @@ class TwoBytes(NamedTuple):
 
     def distinct(self) -> list[int]:
         """The numbers that occur, sorted."""
-        highs = _distinct(self.high)
+        highs = distinct_bytes(self.high)
         if len(highs) > MOST_HIGH_BYTES:
             return sorted({*self.numbers()})
         low, found = int.from_bytes(self.low), []
         for high in highs:
             # Each row with another high byte takes the low byte of a row that has this one.
             filler = self.low[self.high.index(high)]
-            kept = self.high.translate(bytes(high) + b"\xff" + bytes(255 - high))
-            filled = kept.translate(bytes([filler]).ljust(256, b"\0"))
+            kept = translated(self.high, bytes(high) + b"\xff")
+            filled = translated(kept, bytes([filler]))
             lows = low & int.from_bytes(kept) | int.from_bytes(filled)
-            found += [high << 8 | byte for byte in _distinct(lows.to_bytes(len(kept)))]
+            found += [high << 8 | byte for byte in distinct_bytes(lows.to_bytes(len(kept)))]
         return sorted(found)
 
 
@@ -238,7 +218,7 @@ def two_bytes(values: object) -> TwoBytes | None:
     low, high = byte_places(array)[:2]
     blocks = []
     for block in _blocks(array):
-        raw = block.tobytes()
+        raw = bytearray(block.tobytes())
         parts, rebuilt = (raw[low::size], raw[high::size]), bytearray(len(raw))
         rebuilt[low::size], rebuilt[high::size] = parts
         if rebuilt != raw:

@@ -16,11 +16,6 @@ def _eight_runs(cells: bytes) -> list[int]:
     return [int.from_bytes(cells[at : at + size], "little") for at in range(0, 8 * size, size)]
 
 
-def nonzero(cells: bytes) -> bytes:
-    """A 1 for each byte that is not 0, and a 0 for each other."""
-    return cells.translate(b"\0".ljust(256, b"\1"))
-
-
 def marked_rows(marks: bytes) -> int:
     """The set of the rows that have a 1, given a 0 or 1 for each row."""
     return sum(map(lshift, _eight_runs(marks), range(8)))

@@ -4,6 +4,7 @@ from typing import NamedTuple, cast
 
 from refmlc.core.errors import InputError
 from refmlc.core.inputs.arrays import pack
+from refmlc.core.inputs.bytewise import equal_to
 from refmlc.core.inputs.containers import Array, is_array, shape_of
 from refmlc.core.inputs.labels import Label, read_label
 from refmlc.core.inputs.names import Names, column_names, require_same_names
@@ -32,7 +33,7 @@ class Indicators(NamedTuple):
         return self.cells[index :: self.width]
 
     def complement(self) -> "Indicators":
-        return self._replace(cells=self.cells.translate(bytes.maketrans(b"\0\1", b"\1\0")))
+        return self._replace(cells=equal_to(self.cells, 0))
 
     def matched(
         self, height: int, width: int, names: Names | None, other_name: str

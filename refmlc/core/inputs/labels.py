@@ -11,7 +11,8 @@ from typing import cast
 
 from refmlc.core.errors import InputError
 from refmlc.core.inputs import arrays
-from refmlc.core.inputs.bitsets import bit_planes, nonzero, rows_by_number
+from refmlc.core.inputs.bitsets import bit_planes, rows_by_number
+from refmlc.core.inputs.bytewise import nonzero, translated, xor_bytes
 from refmlc.core.inputs.containers import (
     array_behind,
     attribute,
@@ -92,7 +93,7 @@ class Labels:
 
     def recoded(self, codes: Iterable[int]) -> bytes:
         """Each row's byte, given one for each of `classes`."""
-        return self.codes.translate(bytes(codes).ljust(256))
+        return translated(self.codes, bytes(codes))
 
     def marks(self, label: Label) -> bytes:
         """A 1 for each row that has this label, and a 0 for each other."""
@@ -106,7 +107,7 @@ class Labels:
             code = {label: index for index, label in enumerate(self.classes)}
             codes = [code.get(label, 255) for label in other.classes]
             theirs = other.codes if self.classes == other.classes else other.recoded(codes)
-            return nonzero(arrays.xor_bytes(self.codes, theirs))
+            return nonzero(xor_bytes(self.codes, theirs))
         return bytes(map(ne, self.each(), other.each()))
 
 
@@ -157,19 +158,21 @@ def _is_duration(label: object) -> bool:
 
 def read_labels(values: object, name: str) -> Labels:
     """A flat list of labels of one kind."""
-    if type(values) is not list and is_array(values) and 0 < values.size < arrays.LEAST_PACKED:
+    if not isinstance(values, list) and is_array(values) and 0 < values.size < arrays.LEAST_PACKED:
         values = plain(values)
-    if type(values) is list and 0 < len(values) < arrays.LEAST_PACKED_LIST:
-        return _read_items(values, name)
-    labels = _read_long(values, name) or _read_items(read_sequence(values, name), name)
-    labels.order = category_order(values)
+    if isinstance(values, list) and 0 < len(values) < arrays.LEAST_PACKED_LIST:
+        labels = _read_items(values, name)
+    else:
+        labels = _read_long(values, name) or _read_items(read_sequence(values, name), name)
+    if type(values) is not list:
+        labels.order = category_order(values)
     return labels
 
 
 def _read_long(values: object, name: str) -> Labels | None:
     """Many labels, by the quickest way that applies to what holds them; or None."""
     if isinstance(values, list):
-        packed = arrays.pack_list(values) if len(values) >= arrays.LEAST_PACKED_LIST else None
+        packed = arrays.pack_list(values) if values else None
         return _read_packed(packed, values, name) if packed else None
     shape = shape_of(values)
     if len(shape) != 1 or not arrays.LEAST_PACKED <= shape[0] <= arrays.MOST_PACKED:

@@ -29,6 +29,8 @@ def read_flag(value: object, name: str) -> bool:
 
 def read_whole(value: object, name: str, low: int = 0, high: float = math.inf) -> int:
     """A whole number from `low` to `high`."""
+    if type(value) is int and low <= value <= high:
+        return value
     number = read_number(value, name, EXTENDED)
     if not low <= number <= high or number % 1 != 0:
         span = f"of at least {low}" if high == math.inf else f"from {low} to {high:,}"

@@ -9,6 +9,8 @@ from refmlc.core.inputs.sequences import Part, picker, read_sequence
 class Whole:
     """An argument, read once, to be cut into parts."""
 
+    __slots__ = ("items", "names", "order")
+
     def __init__(self, values: object, name: str) -> None:
         self.items = read_sequence(values, name)
         self.names = column_names(values)

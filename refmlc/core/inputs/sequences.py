@@ -29,6 +29,8 @@ Cells = TypeVar("Cells", bound=_Sliceable)
 class Part(list[object]):
     """Some rows of an argument, with its column names and the order of its categories."""
 
+    __slots__ = ("names", "order", "whole")
+
     whole: list[object]
     names: Sequence[Hashable] | None
     order: list[object] | None

@@ -12,7 +12,8 @@ from operator import or_
 from typing import NamedTuple, cast
 
 from refmlc.core.inputs.arrays import byte_places
-from refmlc.core.inputs.bitsets import bit_planes, nonzero, rows_by_number
+from refmlc.core.inputs.bitsets import bit_planes, rows_by_number
+from refmlc.core.inputs.bytewise import nonzero
 from refmlc.core.inputs.containers import MOST_ROWS, array_of_numbers, shape_of
 from refmlc.core.inputs.sequences import all_of_type, flattened
 

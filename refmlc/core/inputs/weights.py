@@ -9,6 +9,7 @@ from typing import TypeVar, cast
 
 from refmlc.core.errors import InputError
 from refmlc.core.inputs.bitsets import bit_planes, marked_rows
+from refmlc.core.inputs.bytewise import equal_to
 from refmlc.core.inputs.labels import Label, Labels, sorted_labels
 from refmlc.core.inputs.numbers import NON_NEGATIVE, common_scale, read_numbers, scaled_floats
 from refmlc.core.inputs.sequences import Item, picker, require_same_length
@@ -65,7 +66,7 @@ class Weights:
         """The weight of the rows that carry a mark."""
         if not (by_sets := self.prefers_sets(1)) and self.scaled is None:
             return marks.count(mark)
-        chosen = marks.translate(bytes(mark) + b"\1" + bytes(255 - mark))
+        chosen = equal_to(marks, mark)
         return self.of_set(marked_rows(chosen)) if by_sets else sum(compress(self.each(), chosen))
 
     def tally(

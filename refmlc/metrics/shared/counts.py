@@ -17,6 +17,7 @@ from refmlc.core.inputs import (
     read_label_order,
     require_aligned,
 )
+from refmlc.core.inputs.bytewise import and_bytes
 from refmlc.metrics.shared import tallies
 from refmlc.metrics.shared.averaging import NO_ROWS, Term, distinct_rows
 from refmlc.metrics.shared.columns import Column
@@ -224,7 +225,7 @@ class CellTable:
             chosen = bytes(map({*self.columns}.__contains__, range(width))) * self.true.height
             true, predicted = bytes(compress(true, chosen)), bytes(compress(predicted, chosen))
         height = self.true.height
-        sums = row_sums(tallies.both(true, predicted) + true + predicted, L)
+        sums = row_sums(and_bytes(true, predicted) + true + predicted, L)
         return Totals(sums[:height], sums[height:-height], sums[-height:])
 
     def of_rows(self) -> tuple[CountColumns, list[int] | None]:

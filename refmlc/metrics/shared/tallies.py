@@ -9,6 +9,7 @@ from typing import NamedTuple, cast
 from refmlc.core.inputs import Indicators, Label, Labels, Weights
 from refmlc.core.inputs.arrays import TwoBytes
 from refmlc.core.inputs.bitsets import marked_rows
+from refmlc.core.inputs.bytewise import and_bytes
 from refmlc.core.inputs.labels import ManyClasses
 from refmlc.core.inputs.sequences import all_of_type
 
@@ -83,7 +84,7 @@ def totals_of_class(
         rows, other = marked_rows(true.marks(label)), marked_rows(predicted.marks(label))
         return map(weights.of_set, (rows & other, rows, other))
     marks = true.marks(label), predicted.marks(label)
-    return map(weights.marked, (both(*marks), *marks))
+    return map(weights.marked, (and_bytes(*marks), *marks))
 
 
 def confusion_counts(
@@ -156,11 +157,6 @@ def _by_codes(
     return [flat[start : start + size] for start in range(0, len(flat), 256)]
 
 
-def both(true: bytes, predicted: bytes) -> bytes:
-    """A 1 where each of two strings of 0s and 1s has one."""
-    return (int.from_bytes(true) & int.from_bytes(predicted)).to_bytes(len(true))
-
-
 def weight_by_column(cells: bytes, width: int, weights: Weights) -> Sequence[int]:
     """The weight of the rows that have a 1, in each column of a 0/1 matrix."""
     if len(cells) < min(255 * width, MOST_CELLS_BY_REMAINDER) and weights.scaled is None:
@@ -174,5 +170,5 @@ def label_totals(true: Indicators, predicted: Indicators, weights: Weights) -> T
     if weights.prefers_sets(1):
         sets = [[marked_rows(Y.column(k)) for k in range(Y.width)] for Y in (true, predicted)]
         return _of_sets(sets[0], sets[1], weights)
-    layers = both(true.cells, predicted.cells), true.cells, predicted.cells
+    layers = and_bytes(true.cells, predicted.cells), true.cells, predicted.cells
     return Totals(*[weight_by_column(cells, true.width, weights) for cells in layers])

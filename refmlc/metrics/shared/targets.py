@@ -19,12 +19,12 @@ from refmlc.core.inputs import (
     read_weights,
     require_aligned,
 )
-from refmlc.core.inputs.arrays import xor_bytes
+from refmlc.core.inputs.bytewise import xor_bytes
 from refmlc.metrics.shared.columns import Column
 from refmlc.metrics.shared.tallies import weight_by_column
 
 _IS_ZERO = bytes([1] + [0] * 255)
-_NARROW = 64
+_NARROW, _TALL = 64, 300
 
 
 class LabelSets:
@@ -34,9 +34,6 @@ class LabelSets:
 
     def __init__(self, matrix: Indicators, weights: Weights) -> None:
         self.matrix, self.weights = matrix, weights
-
-    def column(self, index: int) -> Column:
-        return Column(self.matrix.column(index), 1, self.weights)
 
 
 class Classes(NamedTuple):
@@ -51,7 +48,7 @@ Targets = Classes | LabelSets
 
 def read_task(y_true: Data, y_pred: Data) -> tuple[Data, Data, bool]:
     """Both arguments, ready to be read again, and whether they are multi-label."""
-    if type(y_true) is list is type(y_pred) and y_true and y_pred:
+    if isinstance(y_true, list) and isinstance(y_pred, list) and y_true and y_pred:
         first = type(y_true[0])
         if first is type(y_pred[0]) and first in (int, list, str):
             return y_true, y_pred, first is list
@@ -93,13 +90,17 @@ def read_targets(y_true: Data, y_pred: Data, sample_weight: Data | None) -> tupl
 
 
 def read_label_matrix(Y: Data, sample_weight: Data | None) -> LabelSets:
-    require_aligned(Y=Y, sample_weight=sample_weight)
+    if sample_weight is not None:
+        require_aligned(Y=Y, sample_weight=sample_weight)
     matrix = read_indicators(Y, "Y")
     return LabelSets(matrix, read_weights(sample_weight, matrix.height, "Y"))
 
 
 def row_sums(cells: bytes, width: int) -> bytes | list[int]:
     """The number of 1s in each row of a 0/1 matrix."""
+    height = len(cells) // width
+    if height >= _TALL and width < 256:  # The columns are added as numbers. No byte carries.
+        return sum(int.from_bytes(cells[k::width]) for k in range(width)).to_bytes(height)
     if width > _NARROW:
         return list(map(bytes.count, in_rows(cells, width), repeat(1)))
     # Times 0x0101…01, each byte becomes the sum of a row's worth of its neighbours. None carries.
