@@ -35,8 +35,20 @@ def test_every_area_is_that_of_a_plain_list(task, weights):
         assert area.exact(truth, reused, **options) == area.exact(truth, scores, **options)
 
 
+@pytest.mark.parametrize("classes", [3, sweeping.MOST_KEPT_CLASSES + 1])
+@pytest.mark.parametrize("weight", [None, 0.5])
+def test_pairs_of_classes_share_the_sorted_scores(classes, weight):
+    draw, truth = random.Random(classes), [*range(classes)] * 2
+    scores = [[draw.randrange(9) / 8 for _ in range(classes)] for _ in truth]
+    weights = weight and [weight + at % 3 for at in range(len(truth))]
+    reused = ReusedScores(scores, truth, weights)
+    for kind in "ovo", "ovr":
+        options = {"multi_class": kind, "average": "weighted", "sample_weight": weights}
+        assert refmlc.auroc(truth, reused, **options) == refmlc.auroc(truth, scores, **options)
+
+
 def test_columns_are_pooled_when_only_some_have_their_ties_merged():
-    truth, scores, _ = sample("multiclass", 2100)
+    truth, scores, _ = sample("multilabel", 2100)
     reused = ReusedScores(scores, truth, None)
     areas = (refmlc.auroc.exact(truth, own, average="micro") for own in (reused, scores))
     assert next(areas) == next(areas)
@@ -44,11 +56,12 @@ def test_columns_are_pooled_when_only_some_have_their_ties_merged():
 
 def test_each_column_is_sorted_once_and_only_for_its_own_truth_and_weights(monkeypatch):
     truth, scores, _ = sample("multiclass", 24)
-    reused, sorts, by_truth = ReusedScores(scores, truth, None), [], sweeping.by_truth
-    monkeypatch.setattr(sweeping, "by_truth", lambda *own: sorts.append(own) or by_truth(*own))
+    reused, sorts, compacted = ReusedScores(scores, truth, None), [], sweeping.compacted
+    monkeypatch.setattr(sweeping, "compacted", lambda part: sorts.append(part) or compacted(part))
     for area, average in product(AREAS, ["macro", "micro", "weighted"]):
         area(truth, reused, average=average)
-    assert len(sorts) == 3
+    refmlc.auroc(truth, reused, multi_class="ovo")
+    assert sum(len(part.scores) for part in sorts) == 24 * 3
     for y, weights in (truth[::-1], None), (truth, range(24)):
         options = {"average": "macro", "sample_weight": weights}
         assert refmlc.auroc(y, reused, **options) == refmlc.auroc(y, scores, **options)

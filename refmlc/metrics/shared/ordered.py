@@ -7,10 +7,11 @@ recall does not move there. Leaving them out shortens every column that a formul
 import math
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
+from functools import partial
 from itertools import accumulate, chain, compress
 from operator import sub
 
-from refmlc.core.inputs import PlainNumber, Weights, picker
+from refmlc.core.inputs import PlainNumber, Weights
 from refmlc.metrics.shared.sweep import Sweep, with_ties_merged
 
 _LOWEST = -math.inf
@@ -29,9 +30,12 @@ class Ordered:
             self.total = len(self.scores)
             self.below = range(self.total + 1)
         else:
-            listed, sizes = list(scores), list(weights)
-            in_order = picker(sorted(compress(range(len(sizes)), sizes), key=listed.__getitem__))
-            self.scores, self.below = in_order(listed), [0, *accumulate(in_order(sizes))]
+            sizes = list(weights)
+            listed, sizes = [*compress(scores, sizes)], [*filter(None, sizes)]
+            # A sort asks for each item's key once, in order. Two sorts beat one of indices.
+            sizes.sort(key=partial(next, iter(listed)))
+            listed.sort()
+            self.scores, self.below = listed, [0, *accumulate(sizes)]
             self.total = self.below[-1]
 
     def reaching(self, thresholds: Iterable[PlainNumber]) -> list[int]:
@@ -42,6 +46,12 @@ class Ordered:
         """For each count, the weight of that many of the highest scores."""
         below, total = self.below, self.total
         return [total - below[~count] for count in counts]
+
+
+def compacted(part: Ordered) -> Ordered:
+    """With its scores made anew, side by side in memory, which speeds up each later pass."""
+    part.scores = [score * 1 for score in part.scores]
+    return part
 
 
 def merged(parts: Sequence[Ordered]) -> Ordered:

@@ -18,7 +18,7 @@ from refmlc.metrics.shared.averaging import (
 from refmlc.metrics.shared.counts import label_names, no_binary_reading
 from refmlc.metrics.shared.grids import coarsened, read_grid
 from refmlc.metrics.shared.measure import Body, Cause, Measure, metric
-from refmlc.metrics.shared.ordered import Ordered, by_truth, every_point, merged
+from refmlc.metrics.shared.ordered import Ordered, by_truth, compacted, every_point, merged
 from refmlc.metrics.shared.reused import Result, ReusedScores
 from refmlc.metrics.shared.scored import (
     AnyScores,
@@ -33,6 +33,9 @@ from refmlc.metrics.shared.sweep import Sweep
 
 Points = Callable[[Ordered, Ordered], Sweep]
 """From the positives and the negatives, to those points of their sweep that a formula needs."""
+
+MOST_KEPT_CLASSES = 30
+"""With more, a column has too many parts, one for each true class, for them to be worth keeping."""
 
 
 class Sweeps:
@@ -80,18 +83,25 @@ class Sweeps:
         rows, unweighted = list(zip(truths, scores)), Weights(None, len(columns))
         return distinct_rows(rows, self.data.weights, lambda row: self._swept(*row, unweighted))
 
-    def by_pair(self, data: ClassScores, *, weighted: bool) -> Iterator[Term]:
-        """Each ordered pair of classes, on the rows of those two."""
+    def _by_class(self, data: ClassScores) -> Iterable[list[Ordered]]:
+        """For each column, its scores in the rows of each true class."""
         pickers, scaled = list(map(picker, data.rows_by_class())), data.weights.scaled
         weights = [scaled and pick(scaled) for pick in pickers]
-        for i, label in enumerate(data.classes):
-            scores = data.scores.column(i)
-            by_class = [Ordered(pick(scores), sizes) for pick, sizes in zip(pickers, weights)]
+        for scores in map(data.scores.column, range(len(data.classes))):
+            yield [Ordered(pick(scores), sizes) for pick, sizes in zip(pickers, weights)]
+
+    def by_pair(self, data: ClassScores, *, weighted: bool) -> Iterator[Term]:
+        """Each ordered pair of classes, on the rows of those two."""
+        for i, (label, by_class) in enumerate(zip(data.classes, self._by_class(data))):
             ours = by_class[i]
             for other, theirs in zip(data.classes, by_class):
                 if theirs is not ours and (weight := ours.total + theirs.total if weighted else 1):
                     where = partial(" for label {!r} against {!r}".format, label, other)
                     yield self.points(ours, theirs), weight, where
+
+
+def _has_few_classes(data: ClassScores) -> bool:
+    return len(data.classes) <= MOST_KEPT_CLASSES
 
 
 class ReusedSweeps(Sweeps):
@@ -105,8 +115,24 @@ class ReusedSweeps(Sweeps):
     def _columns(self) -> tuple[list[Label], list[BinaryScores]]:
         return self._recall("columns", super()._columns)
 
-    def _sorted(self) -> list[tuple[Ordered, Ordered]]:
-        return self._recall("sorted", lambda: [*starmap(by_truth, self._columns()[1])])
+    def _by_class(self, data: ClassScores) -> Iterable[list[Ordered]]:
+        columns = super()._by_class(data)
+        if not _has_few_classes(data):
+            return columns
+        return self._recall("by class", lambda: [[*map(compacted, parts)] for parts in columns])
+
+    def _sorted(self) -> list[Sequence[Ordered]]:
+        """The positives and the negatives of each column."""
+        return self._recall("sorted", self._sort)
+
+    def _sort(self) -> list[Sequence[Ordered]]:
+        data = self.data
+        # Without weights, to merge the parts that one-vs-one needs is quicker than to sort again.
+        is_unweighted = data.weights.scaled is None
+        if isinstance(data, ClassScores) and is_unweighted and _has_few_classes(data):
+            columns = enumerate(self._by_class(data))
+            return [(parts[k], merged(parts[:k] + parts[k + 1 :])) for k, parts in columns]
+        return [[*map(compacted, by_truth(*column))] for column in self._columns()[1]]
 
     def _each(self) -> list[Sweep]:
         return self._recall(("each", self.points), lambda: [*starmap(self.points, self._sorted())])

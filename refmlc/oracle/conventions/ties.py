@@ -1,11 +1,13 @@
 """Ties within a row of scores, settled by putting the tied columns in some order."""
 
 import math
+from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Callable, Iterator
 from fractions import Fraction
 from functools import cache, partial
-from itertools import chain, combinations, groupby, product
+from itertools import chain, combinations, compress, count, pairwise, product, repeat
+from operator import add
 from typing import NamedTuple
 
 from refmlc.oracle.conventions.variations import (
@@ -22,12 +24,15 @@ MOST_ORDERS = 200
 """Of one row. With more, its values are taken to fill the range between its worst and its best."""
 MOST_SUMS = 20_000
 
-Priority = Callable[[float, int], object]
+Priority = Callable[[float, int], float | tuple[float, int]]
 """From whether a column is true and its index, a key: of tied columns, the greater goes first."""
 
 
 class Block(NamedTuple):
-    """Labels of one score: how many labels and true labels are above it, and how many in it."""
+    """Labels of one score: how many labels and true labels are above it, and how many in it.
+
+    A run of false labels is one block whatever their scores, since their order changes nothing.
+    """
 
     above: int
     true_above: int
@@ -41,17 +46,29 @@ def label_sets(call: Call) -> list[list[float]]:
     if is_table(truth):
         return rows(truth)
     classes = column_classes(call, len(rows(call.inputs["y_score"])[0]))
-    return [[label == own for label in classes] for own in numbers(truth)]
+    one_hot = {own: [label == own for label in classes] for own in {*numbers(truth)}}
+    return rows([*map(one_hot.__getitem__, numbers(truth))])
 
 
 def blocks_by_row(call: Call) -> Iterator[tuple[Block, ...]]:
-    for truth, scores in zip(label_sets(call), rows(call.inputs["y_score"])):
-        blocks, above, true_above = [], 0, 0
-        for _, tied in groupby(sorted(zip(scores, truth), reverse=True), key=lambda pair: pair[0]):
-            marks = [int(on) for _, on in tied]
-            blocks.append(Block(above, true_above, len(marks), sum(marks)))
-            above, true_above = above + len(marks), true_above + sum(marks)
-        yield tuple(blocks)
+    table = rows(call.inputs["y_score"])
+    blocks = cache(partial(_blocks, len(table[0])))
+    for truth, scores in zip(label_sets(call), table):
+        ascending, spans = sorted(scores), []
+        for score in compress(scores, truth):
+            spans.append((bisect_left(ascending, score), bisect_right(ascending, score)))
+        yield blocks(*sorted(spans))
+
+
+def _blocks(width: int, *spans: tuple[int, int]) -> tuple[Block, ...]:
+    """From where each true label's tie starts and ends, counting from the row's lowest score."""
+    true_at = Counter(width - end for _, end in spans)
+    edges = sorted({0, width, *(width - edge for span in spans for edge in span)})
+    blocks, true_above = [], 0
+    for above, end in pairwise(edges):
+        blocks.append(Block(above, true_above, end - above, true_at[above]))
+        true_above += true_at[above]
+    return tuple(blocks)
 
 
 def where_tied(vary: Variation) -> Variation:
@@ -59,7 +76,7 @@ def where_tied(vary: Variation) -> Variation:
 
     def varied(model: Model, call: Call) -> Unrounded:
         table = rows(call.inputs["y_score"])
-        has_ties = min(map(len, map(set, table))) < len(table[0])
+        has_ties = any(len({*row}) < len(row) for row in table)
         return vary(model, call) if has_ties else model(call)
 
     return varied
@@ -69,11 +86,16 @@ def settled_by(priority: Priority) -> Variation:
     """The reference, on scores whose ties are settled. Columns of one priority stay level."""
 
     def vary(model: Model, call: Call) -> Unrounded:
-        table = []
-        for truth, scores in zip(label_sets(call), rows(call.inputs["y_score"])):
-            keys = [(score, priority(on, k)) for k, (score, on) in enumerate(zip(scores, truth))]
-            place = {key: rank for rank, key in enumerate(sorted(keys))}
-            table.append([place[key] for key in keys])
+        truths, scores = [*map(tuple, label_sets(call))], rows(call.inputs["y_score"])
+        keys = {truth: [*map(priority, truth, count())] for truth in {*truths}}
+        order = sorted({*chain.from_iterable(keys.values())})
+        # Each score becomes the number of lower ones in its row, plus a lift of less than 1.
+        lift = {key: place / len(order) for place, key in enumerate(order)}
+        lifts = {truth: [*map(lift.__getitem__, own)] for truth, own in keys.items()}
+        table = [
+            [*map(add, map(bisect_left, repeat(sorted(row)), row), lifts[truth])]
+            for truth, row in zip(truths, scores)
+        ]
         return model(call.given(y_score=table))
 
     return where_tied(vary)
@@ -92,10 +114,10 @@ def _orders(blocks: tuple[Block, ...]) -> Iterator[list[int]]:
 
 def _rises(model: Model, call: Call, blocks: tuple[Block, ...]) -> list[Fraction] | None:
     """How far each order moves one row's value from that with its true labels first."""
-    count = math.prod(math.comb(block.size, block.true) for block in blocks)
-    if count == 1:
+    orders = math.prod(math.comb(block.size, block.true) for block in blocks)
+    if orders == 1:
         return [Fraction(0)]
-    if count > MOST_ORDERS:
+    if orders > MOST_ORDERS:
         return None
     width, alone = blocks[-1].above + blocks[-1].size, call.of(call.function, "sample_weight")
     alone = alone.given(y_score=[list(range(width, 0, -1))])
@@ -112,12 +134,12 @@ def _nearest_share(model: Model, call: Call, wanted: Fraction) -> Fraction:
     """Of the way from true labels first to true labels last, the share that some order reaches."""
     rises = cache(partial(_rises, model, call))
     moves: Counter[tuple[Fraction, ...]] = Counter()
-    for (blocks, weight), count in Counter(zip(blocks_by_row(call), weights_of(call))).items():
+    for (blocks, weight), times in Counter(zip(blocks_by_row(call), weights_of(call))).items():
         if weight and (steps := rises(blocks)) is None:
             return wanted
         if weight and steps and steps[-1]:
-            moves[tuple(sorted({step * Fraction(weight) for step in steps}, key=abs))] += count
-    whole = sum(steps[-1] * count for steps, count in moves.items())
+            moves[tuple(sorted({step * Fraction(weight) for step in steps}, key=abs))] += times
+    whole = sum(steps[-1] * times for steps, times in moves.items())
     if len(moves) == 1 and len(next(iter(moves))) == 2:  # Each tied row is right or wrong.
         return Fraction(round(wanted * moves.total()), moves.total())
     sums = {Fraction(0)}

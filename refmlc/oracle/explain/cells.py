@@ -162,14 +162,15 @@ class Decimals(NamedTuple):
 def read_decimals(column: Cells, mark: str) -> Decimals:
     joined, texts = column.joined, column.texts
     if joined.isascii() and not joined.encode().translate(None, PLAIN_DIGITS + mark.encode()):
-        texts = [text.replace(",", ".") for text in texts] if mark == "," else texts
+        if mark == "," and joined.count("\n") < len(texts):  # No cell has two lines.
+            texts = joined.replace(",", ".").split("\n")
         with suppress(ValueError):
             floats = list(map(float, texts))
             # A vast exponent gives 0 or infinity, and is refused below.
             zeros = () if all(floats) else {*compress(texts, map(not_, floats))}
             if math.isfinite(sum(floats)) and all(map(NUMBER.fullmatch, zeros)):
-                are_short = max(map(len, texts)) <= float_info.dig and not VAST.search(joined)
-                return Decimals(texts, floats, are_short)
+                are_long = any(map(float_info.dig.__lt__, map(len, texts)))
+                return Decimals(texts, floats, not (are_long or VAST.search(joined)))
     decimals = {text: _decimal(column, text, mark) for text in dict.fromkeys(column.texts)}
     texts = list(map(decimals.__getitem__, column.texts))
     return Decimals(texts, list(map(float, texts)))

@@ -184,7 +184,7 @@ def _combined(basis: Basis, batches: list[Batch], values: list[float]) -> Exact:
 def _cut(basis: Basis) -> Hashable:
     """All that decides the batches."""
     size = basis.data.batching and basis.data.batching.size
-    return *basis.columns.items(), size, basis.reference.takes_weights, size and basis.is_plain_mean
+    return *basis.columns.items(), size, _merges_rows(basis), size and basis.is_plain_mean
 
 
 def _calls(definition: Definition, above: int = 0) -> Hashable:
@@ -201,12 +201,18 @@ def _core(definition: Definition) -> Hashable:
     return _calls(definition, above=Layer.ZERO_DIVISION)
 
 
-def _whole(basis: Basis) -> Batch:
+def _merges_rows(basis: Basis) -> bool:
+    """Whether many rows are likely to be equal, and may be taken as one row with more weight."""
     data, reference = basis.data, basis.reference
     # A weighted loss may be divided by the number of its rows, so those stay apart.
     counts_rows = data.weights and any(one.layer is Layer.LAYOUT for one in reference.conventions)
     is_repetitive = not basis.takes_scores or (data.scores_are_labels and not counts_rows)
-    if reference.takes_weights and is_repetitive:
+    return reference.takes_weights and is_repetitive
+
+
+def _whole(basis: Basis) -> Batch:
+    data, reference = basis.data, basis.reference
+    if _merges_rows(basis):
         return Batch(_distinct_rows(basis.columns), data.rows)
     arguments = {name: column.items for name, column in basis.columns.items()}
     if basis.takes_scores:
