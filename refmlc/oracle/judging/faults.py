@@ -94,6 +94,11 @@ class Faults(NamedTuple):
     unscoped: bool
     """Whether some wrong values have no scope, so that any answer may be spoilt."""
 
+    @property
+    def has_wrong_formula(self) -> bool:
+        """Whether values are wrong with no scope. Some of them are then only slightly wrong."""
+        return any(finding.name == Symptom.VALUE.value for finding in self.findings)
+
     def reach(self, trial: Trial, seen: Observation) -> bool:
         return any(scope.holds(trial.setting, seen.case) for scope in self.scopes)
 

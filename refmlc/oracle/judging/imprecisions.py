@@ -25,7 +25,7 @@ SCOPES = {
 def imprecisions(trial: Trial, faults: Faults) -> Iterator[Finding]:
     """One for each way in which digits are lost, where no fault may be the reason."""
     kinds: dict[Imprecision, list[Observation]] = defaultdict(list)
-    for seen in trial.history:
+    for seen in () if faults.has_wrong_formula else trial.history:
         if _is_refused_anyway(trial, seen):
             continue
         if (kind := _kind(trial, seen)) and not faults.reach(trial, seen):

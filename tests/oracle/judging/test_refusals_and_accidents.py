@@ -276,3 +276,13 @@ def test_select_is_suggested_though_a_convention_changes_some_answers():
 
     report = check(in_a_list, R.recall, predictions="logits", max_rows=20)
     assert report.suggestion.checked.keywords["select"] == 0
+
+
+def test_a_wrong_formula_that_is_sometimes_nearly_right_is_one_finding():
+    def brier_score_of_shrunk_probabilities(y, p):
+        return refmlc.brier_score(y, [0.999 * q for q in p])
+
+    report = check(
+        brier_score_of_shrunk_probabilities, refmlc.brier_score, dtype="float32", max_rows=16
+    )
+    assert [finding.name for finding in report.findings] == ["wrong-value"]
