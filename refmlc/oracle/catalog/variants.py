@@ -11,7 +11,8 @@ from refmlc.oracle.reference.gradients import Gradient
 from refmlc.oracle.reference.kind import MEASURES
 from refmlc.oracle.reference.own import OwnFunction
 
-LINEAR_LAYERS = Layer.SCALE, Layer.LAYOUT, Layer.ZERO_DIVISION
+GRADIENT_LAYERS = Layer.SCALE, Layer.LAYOUT, Layer.ZERO_DIVISION, Layer.TARGETS
+"""Their conventions act on a gradient just as they do on a loss."""
 """A convention in one of these multiplies a loss by a constant, and so its gradient too."""
 
 
@@ -49,12 +50,12 @@ def _differentiated(reference: Reference) -> Reference:
         )
     else:
         function = Gradient(function, len(reference.arguments), reference.adds_rows)
-    linear = (family for family in reference.conventions if family.layer in LINEAR_LAYERS)
+    kept = (family for family in reference.conventions if family.layer in GRADIENT_LAYERS)
     return replace(
         reference,
         function=function,
         returns=Returns.LIST,
-        conventions=tuple(map(_without_remedies, linear)),
+        conventions=tuple(map(_without_remedies, kept)),
         is_gradient=True,
         adds_rows=False,
     )

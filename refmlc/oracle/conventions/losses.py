@@ -1,4 +1,4 @@
-"""How the losses of the rows are brought to one number, and which rivals a hinge loss counts."""
+"""How losses are brought to one number, how targets are smoothed, and what a hinge counts."""
 
 from collections.abc import Callable, Iterator
 from fractions import Fraction
@@ -28,7 +28,7 @@ from refmlc.oracle.reference.convention import (
     Remedy,
     Unrounded,
 )
-from refmlc.oracle.reference.values import leaves, numbers, rows
+from refmlc.oracle.reference.values import leaves, literal, numbers, rows
 
 Divisor = Callable[[list[float], Call], Exact]
 """From the sample weight of each term of a loss."""
@@ -96,6 +96,29 @@ def _reductions(by_cell: bool, setting: Setting) -> Iterator[Convention]:
 REDUCTION_OF_ROWS = Family(Layer.LAYOUT, partial(_reductions, False))
 REDUCTION_OF_CELLS = Family(Layer.LAYOUT, partial(_reductions, True))
 """For a loss that, on rows of labels, is a mean over the cells."""
+
+
+def _smoothed_over_others(by_column: bool, model: Model, call: Call) -> Unrounded:
+    """To share ε among K − 1 classes is to share ε·K/(K − 1) among all K."""
+    classes = len(rows(call.inputs["scores"])[0]) if by_column else 2
+    epsilon = exact(call.inputs["label_smoothing"])
+    return model(call.given(label_smoothing=epsilon * classes / max(classes - 1, 1)))
+
+
+def _smoothing(by_column: bool, setting: Setting) -> Iterator[Convention]:
+    if epsilon := setting.option("label_smoothing"):
+        factor = "len(scores[0]) / (len(scores[0]) - 1)" if by_column else "2"
+        yield Convention(
+            "smoothing-over-other-classes",
+            "the true class keeps 1 − ε, and only the other classes share ε",
+            partial(_smoothed_over_others, by_column),
+            Remedy({"label_smoothing": f"{literal(epsilon)} * {factor}"}),
+        )
+
+
+SMOOTHING_OF_CLASSES = Family(Layer.TARGETS, partial(_smoothing, True))
+SMOOTHING_OF_LABELS = Family(Layer.TARGETS, partial(_smoothing, False))
+"""For a loss in which each logit decides between two classes."""
 
 
 def _own_columns(call: Call) -> list[int]:

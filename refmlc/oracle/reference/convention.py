@@ -92,6 +92,7 @@ class Layer(IntEnum):
     SCALE = auto()
     LAYOUT = auto()
     ZERO_DIVISION = auto()
+    TARGETS = auto()
     DATA = auto()
     CLASSES = auto()
     AVERAGE = auto()

@@ -227,6 +227,11 @@ def smoothed_and_clipped(y, Z):
     return mean(0.75 * row[k] + 0.25 * mean(row) for k, row in zip(y, logs))
 
 
+def smoothed_over_others(y, Z):
+    logs = [[P.cross_entropy(k, z) for k in range(len(z))] for z in Z]
+    return mean(0.75 * row[k] + 0.25 * mean(row[:k] + row[k + 1 :]) for k, row in zip(y, logs))
+
+
 def clipped_focal(y, z):
     return mean(
         (1 - p) ** 2 * P.loss(p)
@@ -393,6 +398,8 @@ RIVALS = [Rival(*line) for line in [
     ("clipping-inside-loss", R.cross_entropy, {}, lambda k, z: P.loss(P.clip(P.softmax(z)[k], 1e-3))),
     ("clipping-inside-loss", R.logistic_loss, {}, lambda t, z: P.logistic(t, min(max(z, -35), 35))),
     ("clipping-inside-loss", R.mean_cross_entropy, {"label_smoothing": 0.25}, smoothed_and_clipped),
+    ("smoothing-over-other-classes", R.mean_cross_entropy, {"label_smoothing": 0.25}, smoothed_over_others),
+    ("smoothing-over-other-classes", R.mean_logistic_loss, {"label_smoothing": 0.25}, lambda y, z: mean(0.75 * P.logistic(t, x) + 0.25 * P.logistic(1 - t, x) for t, x in zip(y, z))),
     ("clipping-inside-loss", R.focal_loss, {}, clipped_focal),
     # Calibration.
     ("left-closed-bins", R.calibration_error, {}, lambda y, p: P.calibration(y, p, P.bin_above)),

@@ -29,6 +29,7 @@ VARIANTS = {
     "max_fpr": [0.25],
     "reduction": ["none"],
     "ignore_index": [-100],
+    "label_smoothing": [0.25],
 }
 
 
