@@ -37,6 +37,11 @@ def xor_bytes(*layers: bytes) -> bytes:
     return reduce(xor, map(int.from_bytes, layers)).to_bytes(len(layers[0]))
 
 
+def paired(first: bytes, second: bytes) -> bytes:
+    """2·first + second, byte by byte, for two strings of 0s and 1s."""
+    return (2 * int.from_bytes(first) + int.from_bytes(second)).to_bytes(len(first))
+
+
 def distinct_bytes(cells: bytes) -> bytes:
     """The bytes that occur, in no order. A sample finds the common ones, which are then deleted."""
     found = b""

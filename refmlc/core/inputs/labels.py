@@ -104,9 +104,10 @@ class Labels:
     def differences(self, other: "Labels") -> bytes:
         """A 1 for each row where the two differ, and a 0 for each other."""
         if self.codes and other.codes and len(self.classes) < 256:
-            code = {label: index for index, label in enumerate(self.classes)}
-            codes = [code.get(label, 255) for label in other.classes]
-            theirs = other.codes if self.classes == other.classes else other.recoded(codes)
+            theirs = other.codes
+            if other.classes != self.classes:
+                code = {label: index for index, label in enumerate(self.classes)}
+                theirs = other.recoded(code.get(label, 255) for label in other.classes)
             return nonzero(xor_bytes(self.codes, theirs))
         return bytes(map(ne, self.each(), other.each()))
 

@@ -17,7 +17,7 @@ from refmlc.core.inputs import (
     read_label_order,
     require_aligned,
 )
-from refmlc.core.inputs.bytewise import and_bytes
+from refmlc.core.inputs.bytewise import and_bytes, paired
 from refmlc.metrics.shared import tallies
 from refmlc.metrics.shared.averaging import NO_ROWS, Term, distinct_rows
 from refmlc.metrics.shared.columns import Column
@@ -250,8 +250,8 @@ def counts_by_group(
     true, predicted, weights = read_labelled_rows(y_true, y_pred, sample_weight)
     positive = positive_label(weights.joint_classes(true, predicted), pos_label)
     names = read_groups(groups, len(true))
-    outcomes = 2 * int.from_bytes(true.marks(positive)) + int.from_bytes(predicted.marks(positive))
-    cells = weights.tally(zip(names.each(), outcomes.to_bytes(len(true))))
+    outcomes = paired(true.marks(positive), predicted.marks(positive))
+    cells = weights.tally(zip(names.each(), outcomes))
     return {
         group: Counts._make(cells.get((group, 2 * y + guess), 0) for y, guess in _CELLS)
         for group in weights.classes(names)

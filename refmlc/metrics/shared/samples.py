@@ -6,6 +6,7 @@ from operator import not_
 from typing import NamedTuple
 
 from refmlc.core.inputs import PlainNumber, Weights
+from refmlc.core.inputs.bytewise import paired
 from refmlc.core.number import Real, ratio
 from refmlc.metrics.shared.columns import Column
 from refmlc.metrics.shared.ordered import Ordered
@@ -55,6 +56,5 @@ def row_count(column: Column) -> Real:
 
 def only_one_right(a_is_wrong: bytes, b_is_wrong: bytes, weights: Weights) -> tuple[int, int]:
     """The weight of the rows that only a gets right, and of those that only b does."""
-    # One sum of long integers gives each row the byte 2·[a is wrong] + [b is wrong].
-    errors = (2 * int.from_bytes(a_is_wrong) + int.from_bytes(b_is_wrong)).to_bytes(len(a_is_wrong))
+    errors = paired(a_is_wrong, b_is_wrong)
     return weights.marked(errors, 1), weights.marked(errors, 2)

@@ -40,7 +40,8 @@ def class_totals(
             C = _by_codes(true, predicted, weights, order)
             sums = [[*map(sum, lines)][:-1] for lines in (C, zip(*C))]
             return Totals(list(map(getitem, C, range(len(order)))), *sums)
-    hits = _as_list({}) if _can_index(true, predicted, order) else defaultdict(int)
+    zeros = [0] * 2**16 if _can_index(true, predicted, order) else defaultdict(int)
+    hits = cast("dict[Label, int]", zeros)
     misses, false_alarms = hits.copy(), hits.copy()
     for y, guess, weight in zip(true.each(), predicted.each(), weights.each()):
         if y == guess:
@@ -65,24 +66,17 @@ def _can_index(true: Labels, predicted: Labels, order: Sequence[Label]) -> bool:
     )
 
 
-def _as_list(numbers: Mapping[Label, int]) -> dict[Label, int]:
-    """A dict with keys that `_can_index`, as a list. It has 0 for every other key."""
-    listed = cast("dict[Label, int]", [0] * 2**16)
-    for label, number in numbers.items():
-        listed[label] = number
-    return listed
-
-
 def totals_of_class(
     true: Labels, predicted: Labels, weights: Weights, label: Label
 ) -> Iterable[int]:
     """`class_totals` of one class."""
-    if not (true.codes or predicted.codes or weights.prefers_sets(3)) and weights.scaled is None:
-        ours, theirs = true.values, predicted.values
-        return countOf(zip(ours, theirs), (label, label)), ours.count(label), theirs.count(label)
     if weights.prefers_sets(3):
         rows, other = marked_rows(true.marks(label)), marked_rows(predicted.marks(label))
         return map(weights.of_set, (rows & other, rows, other))
+    if weights.scaled is None and not (true.codes or predicted.codes):
+        y_true, y_pred = true.values, predicted.values
+        right = countOf(zip(y_true, y_pred), (label, label))
+        return right, y_true.count(label), y_pred.count(label)
     marks = true.marks(label), predicted.marks(label)
     return map(weights.marked, (and_bytes(*marks), *marks))
 
@@ -131,8 +125,6 @@ def _by_labels(
     """The confusion matrix, with a last row and column for the classes outside `order`."""
     C = [[0] * (len(order) + 1) for _ in range(len(order) + 1)]
     place = _places(true.classes + predicted.classes, order)
-    if _can_index(true, predicted, order):
-        place = _as_list(place)
     for y, guess, weight in zip(true.each(), predicted.each(), weights.each()):
         C[place[y]][place[guess]] += weight
     return C
