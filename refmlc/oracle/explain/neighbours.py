@@ -36,7 +36,7 @@ COMPLEMENTS = (
     (refmlc.specificity, refmlc.specificity),
     (refmlc.false_positive_rate, refmlc.false_positive_rate),
 )
-"""1 less either metric of a pair may be reported under the name of the other."""
+"""One minus either metric of a pair may be reported under the name of the other."""
 
 
 COMPLEMENT = Rescaling(-1, 1, "1 - {}")
