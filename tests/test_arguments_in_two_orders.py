@@ -39,6 +39,7 @@ def table(names, index=None, rows=((0.5, 0.5), (0.5, 0.5))):
 
 
 PUBLIC = {name: getattr(refmlc, name) for name in [*refmlc.__all__, "exact"]}
+BY_GROUP = "y_true", "y_pred", "groups", "sample_weight"
 CLASSES, COLUMNS = "the order of the classes", "the order of the columns"
 Y, Z, BITS = [0, 1], [[0, 1], [1, 0]], ((0, 1), (1, 0))
 
@@ -89,3 +90,11 @@ def test_names_of_columns_and_classes(call, first, second):
 def test_other_indexes(call, first, second):
     with pytest.raises(refmlc.InputError, match=f"^{second} has the index of {first} in another"):
         eval(call, PUBLIC | globals())
+
+
+@pytest.mark.parametrize("names", [*combinations(BY_GROUP, 2)])
+def test_the_arguments_of_by_group(names):
+    inputs = dict.fromkeys(BY_GROUP, (1, 1))
+    inputs |= {name: series(index, (1, 1)) for name, index in zip(names, ["ab", "ba"])}
+    with pytest.raises(refmlc.InputError, match="^{1} has the index of {0} in".format(*names)):
+        refmlc.by_group(lambda *_, **__: 0, **inputs)

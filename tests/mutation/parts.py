@@ -19,7 +19,7 @@ OF_FUNCTIONS = [
     *("refmlc/core", "refmlc/exact.py", "refmlc/formulas", "refmlc/metrics", "spec/*.md"),
     *("tests/core", "tests/derivations", "tests/exact", "tests/formulas", "tests/metrics"),
     *("tests/test_*_data.py", "tests/test_general_laws.py", "tests/test_names_everywhere.py"),
-    "tests/test_arguments_in_two_orders.py",
+    *("tests/test_arguments_in_two_orders.py", "tests/test_options_everywhere.py"),
 ]
 OF_THE_NUMBER = [
     *("refmlc/core", "refmlc/exact.py", "spec/exact.md", "tests/core/test_public_functions.py"),
