@@ -33,7 +33,7 @@ def read_whole(value: object, name: str, low: int = 0, high: float = math.inf) -
         return value
     number = read_number(value, name, EXTENDED)
     if not low <= number <= high or number % 1 != 0:
-        span = f"of at least {low}" if high == math.inf else f"from {low} to {high:,}"
+        span = f"of at least {low}" if high == math.inf else f"from {low:,} to {high:,}"
         raise InputError(f"{name} is {show(number)}, but must be a whole number {span}")
     return int(number)
 
