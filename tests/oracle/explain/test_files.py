@@ -9,6 +9,7 @@ import pytest
 
 from refmlc import cli
 from refmlc.oracle.explain import table
+from refmlc.oracle.explain.files import Layout, read_file
 
 CLEAN = "gold,model,p,w\n1,1,0.9,1\n1,0,0.4,2.5\n0,1,0.6,1\n0,0,0.1,0.1\n0,0,0.2,1\n"
 COLUMNS = "--truth", "gold", "--predicted", "model", "--scores", "p", "--weights", "w"
@@ -317,3 +318,8 @@ def test_check_points_to_explain_and_does_not_run_the_file(tmp_path, capsys):
     assert cli.main(["check", str(path)]) == 2
     assert "refmlc explain" in capsys.readouterr().err
     assert not witness.exists()
+
+
+def test_a_line_break_in_a_cell_with_a_decimal_comma_adds_no_row():
+    file = read_file('y;s\n0;"0,25\n"\n1;0,5\n', Layout({"--truth": ["y"], "--scores": ["s"]}))
+    assert file.data.scores.items == [0.25, 0.5]
