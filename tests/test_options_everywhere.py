@@ -21,8 +21,9 @@ def spoilt(value):
 @each(FUNCTIONS)
 def test_a_bad_argument_is_named(use):
     inputs = example(use) | use.options
-    # Of these two, a function that averages reads only the one that its average needs.
+    # These two are read only where the task and the average need them.
     unread = {"labels", "pos_label"} if "average" in use.reference.options else set()
+    unread |= {"pos_label"} if use.task != "binary" else set()
     bad = [(name, [[[None]]]) for name in use.reference.parameters if name not in unread]
     bad += [(name, spoilt(value)) for name, value in example(use).items()]
     for name, value in bad:
