@@ -26,6 +26,7 @@ def test_a_bad_argument_is_named(use):
     unread |= {"pos_label"} if use.task != "binary" else set()
     bad = [(name, [[[None]]]) for name in use.reference.parameters if name not in unread]
     bad += [(name, spoilt(value)) for name, value in example(use).items()]
+    bad += [(name, 3) for name, axes in axes_of(use).items() if axes[:1] == ("rows",)]
     for name, value in bad:
         with pytest.raises(InputError, match=rf"\b{name}\b"):
             use.reference.function(**inputs | {name: value})

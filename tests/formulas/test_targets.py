@@ -195,3 +195,10 @@ def test_the_help_of_a_loss_explains_padding_and_reduction():
 
 def test_the_log_of_a_certain_probability_is_zero_from_below():
     assert repr(refmlc.log_sigmoid(inf)) == "-0.0"
+
+
+def test_alpha_weighs_the_positives_and_padding_costs_nothing():
+    options = {"reduction": "none", "ignore_index": 9}
+    weighted = focal_loss([1, 0, 9], [0, 0, 0], gamma=0, alpha=0.25, **options)
+    assert weighted == [LOG_2 / 4, pytest.approx(0.75 * LOG_2, rel=1e-15), 0]
+    assert mean_logistic_loss([1, 9], [0, 0], **options) == [LOG_2, 0]

@@ -1,12 +1,13 @@
 """Scores that keep what is worked out from them give what a plain list gives."""
 
 import random
+from functools import partial
 from itertools import product
 
 import pytest
 
 import refmlc
-from refmlc.metrics.shared import sweeping
+from refmlc.metrics.shared import scored, sweeping
 from refmlc.metrics.shared.reused import ReusedScores
 
 AREAS = refmlc.auroc, refmlc.average_precision, refmlc.precision_recall_area
@@ -65,3 +66,37 @@ def test_each_column_is_sorted_once_and_only_for_its_own_truth_and_weights(monke
     for y, weights in (truth[::-1], None), (truth, range(24)):
         options = {"average": "macro", "sample_weight": weights}
         assert refmlc.auroc(y, reused, **options) == refmlc.auroc(y, scores, **options)
+
+
+@pytest.mark.parametrize("task", ["binary", "multiclass"])
+@pytest.mark.parametrize("weights", [None, [0.5, 2, 3, 1] * 3])
+def test_scores_are_read_once_for_each_way_of_reading_them(monkeypatch, task, weights):
+    truth, scores, other_classes = sample(task, 12)
+    reused, read = ReusedScores(scores, truth, weights), []
+    area = partial(refmlc.auroc, average="macro")
+    calls = [
+        partial(metric, truth, sample_weight=weights, **options)
+        for metric, options in product([refmlc.hinge_loss, area], [{}, other_classes])
+    ]
+    expected = [call(scores) for call in calls]
+    assert [call(reused) for call in calls] == expected
+    for module, name in (scored, "read_data"), (sweeping, "by_truth"), (sweeping, "Ordered"):
+        monkeypatch.setattr(module, name, lambda *_: read.append(1))
+    assert ([call(reused) for call in calls], read) == (expected, [])
+
+
+def test_what_is_known_of_scores_is_not_used_with_other_truth_or_as_probabilities():
+    truth, scores = [0, 1], [2, 3]
+    reused = ReusedScores(scores, truth, None)
+    for metric in refmlc.hinge_loss, refmlc.auroc:
+        assert metric(truth, reused) == metric(truth, scores)
+        assert metric([1, 0], reused) == metric([1, 0], scores)
+    for metric in refmlc.calibration_error, refmlc.log_loss:
+        with pytest.raises(refmlc.InputError, match=r"^y_prob\[0\] is 2"):
+            metric(truth, reused)
+
+
+def test_the_second_of_two_columns_is_positive_unless_pos_label_says_otherwise():
+    truth, scores = [0, 1, 1], [[0.5, 0.25], [0.75, 0.5], [0.25, 0.75]]
+    reused = ReusedScores(scores, truth, None)
+    assert [refmlc.auroc(truth, reused, pos_label=label) for label in (None, 0)] == [1, 0.5]

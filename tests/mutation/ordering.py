@@ -51,7 +51,7 @@ class Experience:
 
     def order(self, mutant, seconds):
         """By kills per second. A test is worth less after each other one of its family."""
-        worth = {test: self.probability(mutant, test) / (seconds[test] + 0.002) for test in seconds}
+        worth = {test: self.probability(mutant, test) / (seconds[test] + 0.005) for test in seconds}
         earlier = Counter()
         for test in sorted(worth, key=worth.get, reverse=True):
             earlier[family(test)] += 1
