@@ -64,7 +64,9 @@ until the notes cover every finding."""
 
 
 def share(part, whole):
-    return f"{part} of {whole} ({part / whole:.0%})"
+    """Only the whole is shown as 100%."""
+    fraction = 1 if part == whole else min(part / whole, 0.99)
+    return f"{part} of {whole} ({fraction:.0%})"
 
 
 def links(audit, kind):
