@@ -170,7 +170,8 @@ def _earns_its_room(setting: Setting, plan: Plan, case: Case, is_basic: bool) ->
     if (plan.skill, plan.rows) == SKILLS[0] and case.columns == 1 and not setting.weighted:
         return False
     tables = sum(kind.holds is Holds.PROBABILITIES for kind in setting.reference.arguments)
-    most = MOST_CHARACTERS if case.columns > 10 else USUAL_CHARACTERS * max(tables, 1)
+    needs_room = case.columns > 10 or plan.graded
+    most = MOST_CHARACTERS if needs_room else USUAL_CHARACTERS * max(tables, 1)
     if setting.reference.returns is Returns.CURVE and not is_basic:
         most //= 2  # A curve repeats its scores, and more.
     return sum(len(repr(leaf)) for leaf in leaves(list(case.args))) <= most

@@ -309,3 +309,10 @@ def test_other_pythons_write_the_same_bytes(tmp_path, minor):
     if not python or subprocess.run([python, "-V"], capture_output=True).returncode:
         pytest.skip(f"python3.{minor} is not on the PATH")
     assert_writes_the_stored_copy(tmp_path, python)
+
+
+def test_the_vectors_of_ndcg_have_grades_and_agree_with_scikit_learn():
+    ndcg_score = pytest.importorskip("sklearn.metrics").ndcg_score
+    vector = named("ndcg", "multilabel/graded")
+    assert max(map(max, vector["args"][0])) > 1
+    assert vector["value"] == pytest.approx(ndcg_score(*vector["args"]), rel=1e-14)
