@@ -135,7 +135,7 @@ def test_pandas_by_position_with_any_index_and_dtype(use):
         return hold
 
     def with_odd_names(data):
-        names = ["tolist", "shape", "rows", "itertuples"] * len(data)
+        names = ["tolist", "shape", "rows", "itertuples"] * data.shape[-1]
         return data.set_axis(names[: data.shape[1]], axis=1) if data.ndim == 2 else data
 
     for adjust in (
